@@ -1,0 +1,32 @@
+"""Trading Agents from Scratch: the finished version of everything that the lessons build.
+
+Prices come in through `market`, `agents` learn from them, and `judge` says how they did.
+Figures and sliders are in `from helpers import show`.
+"""
+
+from helpers.agents.inventory import (
+    BUY,
+    SELL,
+    SIT,
+    TradingWorld,
+    benchmark_profitability,
+    profit_and_capital,
+    profitability,
+    returns_since_entry,
+    rewards,
+    shares_held,
+)
+from helpers.agents.mutation import mutate, mutate_partly, train_by_mutation
+from helpers.agents.network import count_parameters, forward, new_network, relu
+from helpers.agents.profit_index import profit_index
+from helpers.agents.q_learning import bellman_update, q_learning
+from helpers.agents.q_trader import train_q_table
+from helpers.agents.softmax import biased_softmax, softmax, to_positions
+from helpers.agents.states import bin_edges, to_bins, to_states
+from helpers.judge.backtest import backtest
+from helpers.judge.metrics import candles_per_year, drawdown, max_drawdown, sharpe_ratio
+from helpers.market.bands import band_features, bollinger_bands
+from helpers.market.candles import split
+from helpers.market.samples import load_sample, sample_tickers
+from helpers.market.windows import make_windows, percent_changes, window_inputs
+from helpers.progress import progress

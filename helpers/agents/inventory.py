@@ -1,0 +1,102 @@
+"""Trading one share at a time: the inventory, the rewards, and what the trades earned."""
+
+from collections import deque
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+SIT, BUY, SELL = 0, 1, 2
+ACTIONS = ("sit", "buy", "sell")
+
+
+class TradingWorld:
+    """A walk through the days, buying single shares and selling the oldest first."""
+
+    def __init__(self, prices: ArrayLike, states: ArrayLike, penalty: float = 100.0) -> None:
+        self.prices: list[float] = np.asarray(prices, dtype=float).tolist()
+        self.states: list[Any] = [*np.asarray(states).tolist(), None]  # nothing follows the last day
+        self.penalty = penalty
+        self.reset()
+
+    def reset(self) -> int:
+        self.day = 0
+        self.inventory: deque[float] = deque()  # what each share cost, oldest first
+        return self.states[0]
+
+    def step(self, action: int) -> tuple[int | None, float]:
+        day, inventory = self.day, self.inventory
+        price = self.prices[day]
+        if action == BUY:
+            inventory.append(price)
+            reward = 0.0
+        elif action == SELL:
+            reward = price - inventory.popleft() if inventory else -self.penalty
+        else:
+            reward = price - self.prices[day - 1] if inventory else 0.0
+        self.day = day + 1
+        return self.states[day + 1], reward
+
+
+def _checked(prices: ArrayLike, actions: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    price, action = np.asarray(prices, dtype=float), np.asarray(actions)
+    if price.ndim != 1 or price.size == 0 or action.shape != price.shape:
+        raise ValueError(
+            "Give one action for each price, and at least one of each: "
+            f"got shapes {price.shape} for prices and {action.shape} for actions."
+        )
+    if not ((price > 0) & (price < np.inf)).all():
+        raise ValueError("Prices must be numbers above 0, with none missing. Drop those days.")
+    if not np.isin(action, [SIT, BUY, SELL]).all():
+        raise ValueError("Actions must be 0 (sit), 1 (buy) or 2 (sell).")
+    return price, action
+
+
+def rewards(prices: ArrayLike, actions: ArrayLike, penalty: float = 100.0) -> np.ndarray:
+    """Each day's reward, shape (days,). Selling with nothing to sell earns -`penalty`."""
+    price, action = _checked(prices, actions)
+    world = TradingWorld(price, np.zeros(len(price), dtype=int), penalty)
+    return np.array([world.step(choice)[1] for choice in action.tolist()])
+
+
+def shares_held(actions: ArrayLike, max_shares: float = np.inf) -> np.ndarray:
+    """Shares after each day's action, shape (days,). A trade that is impossible does nothing."""
+    shares, held = 0, []
+    for action in np.asarray(actions).tolist():
+        if action == BUY and shares < max_shares:
+            shares += 1
+        elif action == SELL and shares > 0:
+            shares -= 1
+        held.append(shares)
+    return np.array(held, dtype=int)
+
+
+def profit_and_capital(prices: ArrayLike, actions: ArrayLike) -> tuple[float, float]:
+    """The profit, with unsold shares at the last price, and the most cash ever tied up."""
+    price, action = _checked(prices, actions)
+    held = shares_held(action)
+    tied_up = np.cumsum(np.diff(held, prepend=0) * price)  # paid so far, less received
+    return float(held[-1] * price[-1] - tied_up[-1]), float(tied_up.max())
+
+
+def profitability(prices: ArrayLike, actions: ArrayLike) -> float:
+    """The profit as a fraction of the most cash ever tied up; 0 if nothing was bought."""
+    profit, capital = profit_and_capital(prices, actions)
+    return profit / capital if capital > 0 else 0.0
+
+
+def benchmark_profitability(prices: ArrayLike) -> float:
+    """The profitability of buying on the first day and selling on the last."""
+    price, _ = _checked(prices, np.zeros(np.shape(prices)))
+    return float(price[-1] / price[0] - 1)
+
+
+def returns_since_entry(prices: ArrayLike, actions: ArrayLike) -> np.ndarray:
+    """What the shares held after each day's action would gain if sold that day, in money."""
+    price, action = _checked(prices, actions)
+    held = shares_held(action)
+    bought = action == BUY
+    # Oldest first means that the shares still held are the last ones bought.
+    paid_for_first = np.append(0, np.cumsum(price[bought]))
+    purchases = np.cumsum(bought)
+    return held * price - (paid_for_first[purchases] - paid_for_first[purchases - held])

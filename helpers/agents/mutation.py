@@ -1,0 +1,108 @@
+"""Train a dense network by mutation: change it at random, and keep what scores better."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.agents.network import Network, forward, new_network
+from helpers.agents.profit_index import profit_index
+from helpers.agents.softmax import biased_softmax, to_positions
+from helpers.market.candles import check_candles
+from helpers.market.windows import make_windows, window_inputs
+from helpers.progress import progress
+from helpers.settings import check_count, check_positive
+
+
+def mutate(network: Network, step_size: float, rng: np.random.Generator) -> Network:
+    """A new network, with a small random step added to every weight and bias."""
+    return [
+        (
+            weights + step_size * rng.standard_normal(weights.shape),
+            biases + step_size * rng.standard_normal(biases.shape),
+        )
+        for weights, biases in network
+    ]
+
+
+def mutate_partly(network: Network, step_size: float, rng: np.random.Generator) -> Network:
+    """A new network, with a step added to one row of weights and one bias in each layer."""
+    child = [(weights.copy(), biases.copy()) for weights, biases in network]
+    for weights, biases in child:
+        weights[rng.integers(len(weights))] += step_size * rng.standard_normal(weights.shape[1])
+        biases[rng.integers(len(biases))] += step_size * rng.standard_normal()
+    return child
+
+
+@dataclass(frozen=True, eq=False)
+class MutationAgent:
+    """A trained network. Call it on candles to get its positions."""
+
+    network: Network = field(repr=False)
+    history: pd.DataFrame = field(repr=False)  # for each generation: score, best, kept
+    settings: dict[str, Any]
+
+    def __call__(self, candles: pd.DataFrame) -> pd.Series:
+        check_candles(candles)
+        window = self.settings["window"]
+        positions = np.zeros(len(candles))
+        if len(candles) >= window:
+            logits = forward(self.network, window_inputs(candles, window))
+            probabilities = biased_softmax(logits, self.settings["decision_bias"])
+            positions[window - 1 :] = to_positions(probabilities)
+        return pd.Series(positions, candles.index, name="position")
+
+
+def train_by_mutation(
+    candles: pd.DataFrame,
+    seed: int = 0,
+    *,
+    window: int = 20,
+    hidden: Sequence[int] = (100, 100, 60, 20),
+    weight_scale: float = 0.1,
+    decision_bias: float = 0.15,
+    generations: int = 300,
+    step_size: float = 0.001,
+    partial_every: int = 10,
+    batch_size: int = 200,
+) -> MutationAgent:
+    """Evolve a network that reads `window` candles and bets on the next one.
+
+    Each generation mutates the best network so far, and scores the child on `batch_size` random
+    windows. Every `partial_every`-th mutation, starting with the first, is partial (0: never).
+    """
+    check_count("seed", seed, least=0)
+    check_count("generations", generations, least=0)
+    check_count("partial_every", partial_every, least=0)
+    check_count("batch_size", batch_size)
+    check_positive("step_size", step_size)
+    check_positive("decision_bias", decision_bias)
+    if np.ndim(hidden) != 1:
+        raise ValueError(f"hidden must list the layers' sizes, such as (16, 8), not {hidden!r}.")
+    inputs, targets = make_windows(candles, window)
+    rng = np.random.default_rng(seed)
+
+    best = new_network([inputs.shape[1], *hidden, 2], rng, weight_scale)
+    best_score = -np.inf
+    rows = []
+    for generation in progress(range(generations), "Generations"):
+        partial = partial_every > 0 and generation % partial_every == 0
+        child = (mutate_partly if partial else mutate)(best, step_size, rng)
+        batch = rng.integers(len(inputs), size=batch_size)
+        probabilities = biased_softmax(forward(child, inputs[batch]), decision_bias)
+        score = profit_index(probabilities, targets[batch])
+        # The record was set on another batch, so luck can win here. The lessons return to this.
+        kept = score > best_score
+        if kept:
+            best, best_score = child, score
+        rows.append((score, best_score, kept))
+
+    history = pd.DataFrame(rows, columns=["score", "best", "kept"]).rename_axis("generation")
+    settings = dict(
+        seed=seed, window=window, hidden=tuple(hidden), weight_scale=weight_scale,
+        decision_bias=decision_bias, generations=generations, step_size=step_size,
+        partial_every=partial_every, batch_size=batch_size,
+    )  # fmt: skip
+    return MutationAgent(best, history, settings)

@@ -1,0 +1,1 @@
+"""The course itself: the command, the lesson build and the exercise checks."""

@@ -1,0 +1,64 @@
+"""The `trading-course` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from helpers.course.workspace import deliver
+from helpers.paths import NOTEBOOKS
+
+DEFAULT_FOLDER = Path("my-course")
+FIRST_LESSON = "00_start_here.ipynb"
+
+
+def open_in_jupyterlab(folder: Path) -> None:
+    from jupyterlab.labapp import LabApp
+
+    # Only where to start is set: the token and the other protections stay as Jupyter has them.
+    LabApp.launch_instance(argv=[f"--ServerApp.root_dir={folder}", str(folder / FIRST_LESSON)])
+
+
+def start(folder: Path, open_lab: bool) -> None:
+    """Make or refresh the student's copy of the notebooks, and open it."""
+    folder = folder.expanduser().resolve()
+    if folder == NOTEBOOKS.resolve():
+        raise ValueError("That is the course's own folder, which updates replace. Name another.")
+    paths = sorted([*NOTEBOOKS.glob("*.ipynb"), *NOTEBOOKS.glob("*.md")])
+    report = deliver({path.name: path.read_bytes() for path in paths}, folder)
+    print(*report, f"Your notebooks are in {folder}", sep="\n", flush=True)
+    if open_lab:
+        open_in_jupyterlab(folder)
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="trading-course",
+        description="Trading Agents from Scratch. With no command, runs: start my-course",
+    )
+    parser.add_argument("--no-open", action="store_true", help="only copy the notebooks")
+    parser.set_defaults(command="start", folder=DEFAULT_FOLDER)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    starting = commands.add_parser("start", help="copy the notebooks to a folder and open them")
+    starting.add_argument("folder", nargs="?", type=Path, default=DEFAULT_FOLDER, metavar="FOLDER")
+    starting.add_argument(
+        "--no-open", action="store_true", default=argparse.SUPPRESS, help="only copy"
+    )
+
+    building = commands.add_parser("build", help="for authors: make notebooks/ from lessons/")
+    building.add_argument("lessons", nargs="*", metavar="LESSON", help="such as 03; default: all")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    options = make_parser().parse_args(argv)
+    try:
+        if options.command == "build":
+            from helpers.course.build import build
+
+            build(Path.cwd(), options.lessons)
+        else:
+            start(options.folder, open_lab=not options.no_open)
+    except (ValueError, OSError) as error:
+        sys.exit(f"trading-course: {error}")

@@ -1,0 +1,1 @@
+"""Judge any strategy. Agents are known here only as functions."""

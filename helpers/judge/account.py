@@ -1,0 +1,39 @@
+"""An account that follows a list of positions, worked out for all candles at once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from helpers.market.fills import fill_growth
+
+
+@dataclass(frozen=True, eq=False)
+class Account:
+    """What happened at each candle. Every array has shape (candles,)."""
+
+    held: np.ndarray  # the position from this candle's open on
+    after_fill: np.ndarray  # the account's value just after the trade at the open
+    equity: np.ndarray  # its value at the close
+    traded: np.ndarray  # that trade, as a share of the value after the fill before it
+
+
+def run_account(
+    opens: np.ndarray, closes: np.ndarray, positions: np.ndarray, cash: float, cost_bps: float
+) -> Account:
+    """Fill each position at the next open. The three arrays have shape (candles,).
+
+    Each step multiplies the account by a factor that does not depend on its size,
+    so a running product can stand in for a loop over the candles.
+    """
+    held = np.append(0.0, positions[:-1])
+    growth, traded = fill_growth(held[:-1], held[1:], opens[1:] / opens[:-1], cost_bps)
+    traded = np.append(0.0, traded)
+    after_fill = np.cumprod(np.append(cash, np.maximum(growth, 0)))
+    equity = after_fill * ((1 - held) + held * (closes / opens))
+
+    if equity.min() <= 0:  # an account that reaches zero is closed for good
+        end = np.argmax(equity <= 0)
+        equity[end:] = 0
+        after_fill[end + 1 :] = 0
+        held[after_fill == 0] = traded[after_fill == 0] = 0
+    return Account(held, after_fill, equity, traded)

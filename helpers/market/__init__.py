@@ -1,0 +1,1 @@
+"""Prices in: candles, samples, synthetic markets, features and the fill rule."""

@@ -1,0 +1,28 @@
+"""Figures and sliders. A plot function takes an optional `ax`, and returns what it drew on.
+
+Importing this gives matplotlib the course's style.
+"""
+
+from helpers.show.agents import actions, band_width_histogram, learning_curve, returns_since_entry
+from helpers.show.results import equity, lead, outperformance, positions, train_and_test
+from helpers.show.sliders import slider
+from helpers.show.style import (
+    AGENT,
+    BENCHMARK,
+    BLUE,
+    EARLIER,
+    GREEN,
+    GREY,
+    INK,
+    LATER,
+    ORANGE,
+    PRICE,
+    PURPLE,
+    RED,
+    SKY,
+    percent_axis,
+    time_axis,
+    use_style,
+)
+
+use_style()

@@ -1,0 +1,55 @@
+"""A figure that is drawn again and again into one picture on the page."""
+
+import io
+from collections.abc import Sequence
+from typing import Any
+
+import ipywidgets as widgets
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from helpers.show import style
+
+
+class Canvas:
+    """One reused Figure and the widget that shows it. A new Figure each time is far slower."""
+
+    def __init__(
+        self,
+        panels: int | tuple[int, int] = 1,
+        height: float = style.HEIGHT,
+        widths: Sequence[float] | None = None,
+    ) -> None:
+        rows, columns = (1, panels) if isinstance(panels, int) else panels
+        self.figure = Figure(figsize=(style.WIDTH, height), layout="constrained")
+        self.renderer = FigureCanvasAgg(self.figure)
+        grid = self.figure.subplots(rows, columns, width_ratios=widths, squeeze=False)
+        self.panels = list(grid.flat)
+        # Without align_self the box would stretch the picture and blur it.
+        layout = widgets.Layout(align_self="flex-start", max_width="100%")
+        self.image = widgets.Image(format="png", layout=layout)
+        self.png = b""
+
+    def clear(self) -> Any:
+        """Empty the panels and give them: one Axes, or a list of them."""
+        for ax in self.panels:
+            ax.clear()
+        return self.panels[0] if len(self.panels) == 1 else self.panels
+
+    def send(self) -> None:
+        """Put what has been drawn on the page."""
+        if not self.png:
+            self.figure.set_layout_engine("constrained", w_pad=0.1)  # room for longer labels
+        self.renderer.draw()
+        self.figure.set_layout_engine("none")  # laid out once: quicker, and panels do not jump
+        file = io.BytesIO()
+        picture = Image.frombuffer(
+            "RGBA", self.renderer.get_width_height(), self.renderer.buffer_rgba()
+        )
+        picture.convert("RGB").save(file, "png", compress_level=1 if self.png else 6)
+        self.image.value = self.png = file.getvalue()
+
+    def bundle(self, widget: widgets.Widget, text: str) -> dict[str, Any]:
+        """Ways to show `widget`: live where there is a kernel, and as this picture elsewhere."""
+        return {**widget._repr_mimebundle_(), "text/plain": text, "image/png": self.png}
