@@ -28,5 +28,6 @@ from helpers.judge.metrics import candles_per_year, drawdown, max_drawdown, shar
 from helpers.market.bands import band_features, bollinger_bands
 from helpers.market.candles import split
 from helpers.market.samples import load_sample, sample_tickers
+from helpers.market.synthetic import wave_market
 from helpers.market.windows import make_windows, percent_changes, window_inputs
 from helpers.progress import progress

@@ -19,7 +19,7 @@ from helpers import show
 # %% [markdown]
 # These two lines choose the prices: the chip maker NVIDIA minute by minute in January 2023, and Apple day by day from 2014 to 2017. The text describes these two. If you swap in others, trust the figures over the text.
 
-# %%
+# %% tags=["data"]
 minutes = helpers.load_sample("NVDA", "1m")
 days = helpers.load_sample("AAPL").loc["2014-01-02":"2018-01-02"]
 
@@ -133,7 +133,7 @@ later = judge(champion, later_minutes)
 assert 0.015 < later.total_return < 0.025 and later.total_return < later.buy_and_hold.total_return
 
 # %% [markdown]
-# Look at the row *Return after costs* (lesson 06 explains the others). The champion made about 2%, a little less than buy-and-hold. It stayed long and the stock went on rising. Had the stock fallen, it would have ridden it all the way down.
+# Look at the row *Return after costs* (lesson 06 explains the others). The champion made about 2%, a little less than buy-and-hold. It stayed long and the stock ended a little higher. Had the stock fallen, it would have ridden it all the way down.
 #
 # Now try the other seeds. Each time you let go of the slider, a new network is trained from nothing and judged on the later candles.
 #

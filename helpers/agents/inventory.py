@@ -15,7 +15,10 @@ class TradingWorld:
 
     def __init__(self, prices: ArrayLike, states: ArrayLike, penalty: float = 100.0) -> None:
         self.prices: list[float] = np.asarray(prices, dtype=float).tolist()
-        self.states: list[Any] = [*np.asarray(states).tolist(), None]  # nothing follows the last day
+        self.states: list[Any] = [
+            *np.asarray(states).tolist(),
+            None,
+        ]  # nothing follows the last day
         self.penalty = penalty
         self.reset()
 

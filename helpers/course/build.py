@@ -32,6 +32,7 @@ def run_notebook(notebook: NotebookNode) -> None:
     """Run it in a fresh kernel and an empty folder, in place. A warning counts as an error."""
     quiet = {**os.environ, "TQDM_DISABLE": "1"}  # whether a bar appears depends on the machine
     client = NotebookClient(notebook, timeout=600, record_timing=False, coalesce_streams=True)
+    client.extra_arguments = ["--IPKernelApp.log_level=ERROR"]  # the kernel's own start-up chatter
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         try:
             client.execute(cwd=folder, env=quiet)

@@ -1,0 +1,1 @@
+"""What each lesson's checks know: the cases, the finished versions and the usual mistakes."""

@@ -1,0 +1,52 @@
+"""Synthetic markets: made-up prices whose pattern we know, because we put it there."""
+
+import numpy as np
+import pandas as pd
+
+from helpers.settings import check_count, check_number, check_positive
+
+MINUTES_A_DAY = 390  # from 09:30 to 16:00
+
+
+def trading_times(n: int, interval: str) -> pd.DatetimeIndex:
+    """`n` weekdays ("1d") or trading minutes ("1m"), from the start of the year 2000."""
+    if interval not in ("1d", "1m"):
+        raise ValueError(f"interval must be '1d' (days) or '1m' (minutes), not {interval!r}.")
+    day, minute = np.divmod(np.arange(n), MINUTES_A_DAY if interval == "1m" else 1)
+    times = np.busday_offset(np.datetime64("2000-01-03"), day).astype("datetime64[us]")
+    if interval == "1m":
+        times += (9 * 60 + 31 + minute).astype("timedelta64[m]")
+    return pd.DatetimeIndex(times, name="time")
+
+
+def candles_from_path(path: np.ndarray, volume: np.ndarray, interval: str) -> pd.DataFrame:
+    """Candles that each open where the last one closed. `path` is (n + 1,), `volume` is (n,)."""
+    start, end = path[:-1], path[1:]
+    high, low = np.maximum(start, end), np.minimum(start, end)
+    columns = {"open": start, "high": high, "low": low, "close": end, "volume": volume}
+    return pd.DataFrame(columns, trading_times(len(end), interval), dtype=float)
+
+
+def wave_market(
+    n: int = 1000,
+    period: float = 40,
+    swing: float = 0.05,
+    noise: float = 0.0,
+    seed: int = 0,
+    *,
+    level: float = 100.0,
+    interval: str = "1d",
+) -> pd.DataFrame:
+    """Synthetic candles that swing around `level`, once every `period` candles, with no volume.
+
+    `swing` is the wave's height and `noise` a random wobble on each price, as shares of `level`.
+    """
+    check_count("n", n)
+    check_count("seed", seed, least=0)
+    check_positive("period", period)
+    check_positive("level", level)
+    check_number("swing", swing, 0, 0.9)
+    check_number("noise", noise, 0, 0.5)
+    wave = 1 + swing * np.sin(2 * np.pi * np.arange(n + 1) / period)
+    wobble = np.exp(noise * np.random.default_rng(seed).standard_normal(n + 1))
+    return candles_from_path(level * wave * wobble, np.zeros(n), interval)
