@@ -38,5 +38,5 @@ def candles_per_year(times: pd.Index) -> float:
     gap = np.median((days[1:] - days[:-1]) / pd.Timedelta(days=1)) if len(days) > 1 else 1
     if gap > 4:  # longer than a long weekend: weekly or monthly candles
         return float(365.25 / gap)
-    open_on_saturdays = (days.dayofweek == 5).any()
+    open_on_saturdays = (days.day_of_week == 5).any()
     return float(per_day.median() * (365 if open_on_saturdays else 252))

@@ -1,0 +1,52 @@
+"""The promises that all learners make."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import helpers
+from tests.making import candles_of, random_candles
+
+QUICK_LEARNERS = [
+    partial(helpers.train_by_mutation, generations=10),
+    partial(helpers.train_q_table),
+]
+every_learner = pytest.mark.parametrize("learner", QUICK_LEARNERS, ids=lambda f: f.func.__name__)
+CANDLES = random_candles(300, seed=1)
+
+
+@every_learner
+def test_later_candles_never_change_an_earlier_position(learner):
+    agent = learner(CANDLES)
+    whole, other = agent(CANDLES), random_candles(300, seed=2)
+    assert whole.nunique() > 1
+    for cut in [1, 2, 3, 19, 20, 21, *np.random.default_rng(0).integers(22, 300, 10)]:
+        changed = pd.concat([CANDLES[:cut], other[cut:]])
+        np.testing.assert_allclose(agent(changed)[:cut], whole[:cut], atol=1e-9)
+        np.testing.assert_allclose(agent(CANDLES[:cut]), whole[:cut], atol=1e-9)
+
+
+@every_learner
+def test_the_seed_alone_decides(learner):
+    first, again, other = (learner(CANDLES, seed)(CANDLES) for seed in (3, 3, 4))
+    assert first.equals(again) and not first.equals(other)
+
+
+@every_learner
+@pytest.mark.parametrize(
+    "candles",
+    [
+        candles_of([50.0] * 200),
+        candles_of([50.0] * 150 + [51.0, 50.0] * 25),
+        CANDLES.assign(volume=0.0),
+        CANDLES[["close"]],
+        CANDLES.tz_localize("America/New_York"),
+    ],
+    ids=["flat", "tied edges", "no volume", "closes alone", "time zone"],
+)
+def test_ordinary_data_works(learner, candles):
+    positions = learner(candles)(candles)
+    assert positions.index.equals(candles.index) and positions.between(-1, 1).all()
+    assert "nan" not in repr(helpers.backtest(candles, positions))
