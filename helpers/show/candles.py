@@ -1,0 +1,117 @@
+"""Pictures of candles. A rising candle is hollow and green, a falling one filled and red."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import to_rgba_array
+
+from helpers.market.candles import PRICES, opens, volumes
+from helpers.show import style
+
+
+def _draw(ax: Axes, x: np.ndarray, prices: np.ndarray, width: float = 0.64) -> None:
+    """Candles at `x`, from `prices` of shape (candles, 4): open, high, low and close."""
+    first, high, low, last = prices.T
+    direction = np.sign(last - first).astype(int) + 1  # 0 fell, 1 unchanged, 2 rose
+    edges = to_rgba_array([style.RED, style.INK, style.GREEN])[direction]
+    faces = to_rgba_array([style.RED, style.INK, "white"])[direction]
+    left, right = x - width / 2, x + width / 2
+    corners = np.array([[left, first], [right, first], [right, last], [left, last]])
+    # Two collections draw far faster than a line and a rectangle for each candle.
+    ax.vlines(x, low, high, colors=edges, linewidth=1, zorder=2)
+    bodies = list(corners.transpose(2, 0, 1))
+    ax.add_collection(PolyCollection(bodies, facecolors=faces, edgecolors=edges, zorder=3))
+
+
+def candlesticks(candles: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Up to about a hundred candles, with their volumes as grey bars along the foot."""
+    ax = style.axes(ax)
+    x = style.time_axis(ax, candles.index, most_labels=min(8, max(3, len(candles) // 10)))
+    _draw(ax, x, candles[PRICES].to_numpy(dtype=float))
+
+    low, high = candles["low"].min(), candles["high"].max()
+    span = (high - low) or 0.01 * high
+    foot, volume = low - 0.3 * span, volumes(candles)
+    tops = foot + 0.24 * span * volume / (volume.max() or 1)
+    ax.vlines(x, foot, tops, colors=style.GREY, linewidth=min(5, 200 / len(x)), alpha=0.6)
+    ax.set_xlabel(f"candle's end (grey bars: volume, up to {volume.max():,.0f} shares)")
+
+    ticks = ax.yaxis.get_major_locator().tick_values(low, high)
+    ticks = [tick for tick in ticks if low - 0.05 * span <= tick <= high + 0.1 * span]
+    ax.set_yticks(ticks[:: 2 if len(ticks) > 5 else 1])  # none beside the volumes
+    ax.set(xlim=(-1, len(x)), ylim=(foot, high + 0.15 * span), ylabel="price ($)")
+    ax.yaxis.set_major_formatter("{x:.2f}")  # one width for all, since a slider is laid out once
+    ax.grid(False, axis="x")
+    change = candles["close"].iloc[-1] / opens(candles)[0] - 1
+    ax.set_title(f"Over these {len(x)} candles the price moved {change:+.1%}")
+    return ax
+
+
+def anatomy(
+    seconds: np.ndarray, prices: np.ndarray, shares: np.ndarray, ax: Axes | None = None
+) -> Axes:
+    """One minute's trades, each array of shape (trades,), and the candle that sums them up."""
+    ax = style.axes(ax)
+    ax.plot(seconds, prices, color=style.GREY, linewidth=1)
+    ax.scatter(seconds, prices, s=shares / shares.max() * 160, color=style.PRICE, zorder=3)
+    for second, price, count in zip(seconds, prices, shares, strict=True):
+        above = price >= prices[0] and second > seconds[0]
+        offset = (0, 9) if above else (0, -16)
+        ax.annotate(f"{count}", (second, price), offset, textcoords="offset points", ha="center")
+
+    rows = [0, int(prices.argmax()), int(prices.argmin()), len(prices) - 1]
+    _draw(ax, np.array([70]), prices[rows][None], width=5)
+    ax.hlines(prices[rows], seconds[rows], 74, colors=style.GREY, linestyles=":", linewidth=1)
+    for name, price in zip(PRICES, prices[rows], strict=True):
+        ax.text(75, price, f"{name} ${price:.2f}", va="center")
+    ax.set(xlim=(-2, 88), xticks=range(0, 61, 15), ylabel="price ($)")
+    ax.set_xlabel("seconds into the minute (beside each trade: its number of shares)")
+    ax.set_title(f"{len(prices)} trades become four prices and a volume of {shares.sum():,}")
+    ax.margins(y=0.18)
+    ax.grid(False)
+    return ax
+
+
+def window_and_target(
+    candles: pd.DataFrame, start: int, window: int, ax: Axes | None = None
+) -> Axes:
+    """The `window` candles from row `start`, the target after them, and the rest in a haze."""
+    ax = candlesticks(candles, ax)
+    now = start + window - 0.5
+    ax.axvspan(start - 0.5, now, color=style.AGENT, alpha=0.12, linewidth=0)
+    ax.axvspan(now, now + 1, color=style.PURPLE, alpha=0.35, linewidth=0)
+    ax.axvspan(now + 1, len(candles), color="white", alpha=0.7, linewidth=0, zorder=4)
+    ax.axvline(now, color=style.INK, linewidth=1, linestyle="--", zorder=5)
+    along_the_top = ax.get_xaxis_transform()
+    ax.text(now - 0.4, 0.94, "window", transform=along_the_top, ha="right", zorder=6)
+    ax.text(now + 1.3, 0.94, "← target", transform=along_the_top, zorder=6)
+    return ax
+
+
+def change_histogram(changes: np.ndarray, ax: Axes | None = None, limit: float = 0.5) -> Axes:
+    """How often each percent change occurs, on fixed axes so that stocks can be compared."""
+    ax = style.axes(ax)
+    counts, edges = np.histogram(changes, bins=25, range=(-limit, limit))
+    ax.stairs(counts / len(changes), edges, fill=True, color=style.GREY)
+    ax.set(xlabel="change from open to close (%)", ylabel="fraction of all candles")
+    ax.set(xticks=[-limit, 0, limit], ylim=(0, 0.5), yticks=[0, 0.25, 0.5])
+    ax.text(-limit, 0.44, f"{np.mean(changes < 0):.0%} fall")
+    ax.text(limit, 0.44, f"{np.mean(changes > 0):.0%} rise", ha="right")
+    ax.set_title(f"The average move is {np.abs(changes).mean():.2f}%")
+    style.percent_axis(ax)
+    return ax
+
+
+def exam(
+    closes: np.ndarray, hidden: np.ndarray, guesses: np.ndarray, ax: Axes | None = None
+) -> Axes:
+    """Closes to learn from, closes that the mask `hidden` holds back, and a line of guesses."""
+    ax = style.axes(ax)
+    x = np.arange(len(closes))
+    ax.plot(x, guesses, color=style.INK, linewidth=1, label="guess")
+    ax.plot(x[~hidden], closes[~hidden], ".", color=style.EARLIER, markersize=8, label="training")
+    ax.plot(x[hidden], closes[hidden], "D", color=style.LATER, markersize=5, label="test")
+    ax.set(xlabel="candle", ylabel="close ($)")
+    ax.legend()
+    return ax
