@@ -4,6 +4,8 @@ import hashlib
 import itertools
 from pathlib import Path
 
+from helpers.writing import write_whole
+
 # A line for each file that we have written: its checksum and its name.
 # A file that still matches its line is untouched, and only such a file is ever replaced.
 RECORD = ".course-files"
@@ -49,10 +51,7 @@ def deliver(files: dict[str, bytes], folder: Path) -> list[str]:
             report.append(f"Updated {name}, which you had not changed.")
         else:
             copied += 1
-        # Written whole and then renamed, so that an interruption leaves no half a notebook.
-        draft = folder / f"{RECORD}.draft"
-        draft.write_bytes(content)
-        draft.replace(path)
+        write_whole(path, content)
         with record.open("a", encoding="utf-8") as file:
             print(_line(content, path.name), file=file)
     if copied:

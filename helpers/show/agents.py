@@ -19,7 +19,7 @@ def learning_curve(history: pd.DataFrame, ax: Axes | None = None) -> Axes:
     ax.plot(kept["score"], "o", color=style.AGENT, markersize=5, label="kept")
     ax.set_title(f"{len(kept)} of {len(history)} mutations were kept")
     ax.set(xlabel="generation", ylabel="Profit Index (%)")
-    ax.legend(loc="lower right", ncols=3 if ax.get_position().width > 0.6 else 1)
+    ax.legend(loc="lower right", ncols=3 if style.width_share(ax) > 0.7 else 1)
     return ax
 
 

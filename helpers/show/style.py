@@ -66,13 +66,22 @@ def percent_axis(ax: Axes, which: str = "y") -> None:
     (ax.yaxis if which == "y" else ax.xaxis).set_major_formatter(PercentFormatter(1))
 
 
+def width_share(ax: Axes) -> float:
+    """The share of the figure's width that this panel has, whether or not it is laid out yet."""
+    place = ax.get_subplotspec()
+    if place is None:
+        return 1.0
+    widths = np.array(place.get_gridspec().get_width_ratios())
+    return float(widths[place.colspan].sum() / widths.sum())
+
+
 def time_axis(ax: Axes, times: pd.Index, most_labels: int | None = None) -> np.ndarray:
     """Label the x axis with `times`, and give the x for each: 0, 1, 2, ...
 
     Candles stand side by side, so the nights and weekends when the market is shut take no room.
     """
     stamps = pd.DatetimeIndex(times).tz_localize(None)
-    most_labels = most_labels or max(3, round(8 * ax.get_position().width))
+    most_labels = most_labels or max(3, round(6.5 * width_share(ax)))
     ticks, form = np.arange(len(stamps)), "%H:%M"
     # Mark the start of each year, or if there are too few of those, of each month, and so on.
     for unit, label in [("Y", "%Y"), ("M", "%b %Y"), ("D", "%d %b"), ("h", "%H:%M")]:

@@ -1,0 +1,1 @@
+"""Price files as people save them: the text, its layout, its times and its numbers."""
