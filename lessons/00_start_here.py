@@ -3,9 +3,9 @@
 #
 # **Can a program teach itself to trade?**
 #
-# In this notebook you train two programs on real stock prices, and one of them makes 27% in three weeks. Then you find out what that number is worth.
+# In this notebook you try trading yourself. Then you train two programs on real stock prices, and one of them makes 27% in three weeks. Last, you find out what that number is worth.
 #
-# It takes about 20 minutes, and you need not understand the code yet: the next nine lessons build all of it by hand. Run each cell with **Shift + Enter**, or choose *Run → Run All Cells*. Sliders come alive once their cell has run.
+# It takes about 30 minutes, and you need not understand the code yet: the next nine lessons build all of it by hand. Run each cell with **Shift + Enter**, or choose *Run → Run All Cells*. Buttons and sliders come alive once their cell has run.
 #
 # *This is a course, not investment advice. Please do not trade real money with anything in it.*
 
@@ -15,8 +15,31 @@ import numpy as np
 
 import helpers
 from helpers import show
+from helpers.show.game import Game
 
 # %% [markdown]
+# ## You go first
+#
+# Here are 20 real days of a stock whose name we will not tell you. Each bar is one day: hollow and green if the price rose, filled and red if it fell. The next 30 days are hidden, and you have \$1,000.
+#
+# Each click bets on one day, and then shows it.
+#
+# - **Buy** puts all your money on a rise.
+# - **Sell** puts it all on a fall.
+# - **Sit** keeps it in cash.
+#
+# Changing your bet costs a small fee. Play all 30 days, and try to win.
+
+# %% alt="Left: twenty daily candles, and a grey space for the thirty that are hidden. Right: your account, which starts at 1,000 dollars."
+Game()
+
+# %% [markdown]
+# How did you do? More to the point: did you feel that you were getting the hang of it? Did you see a trend, or a price that was due to bounce? Hold on to that feeling.
+#
+# Your first finished game is kept, and in lesson 10 it meets 1,000 players who toss a coin. Now it is the computer's turn.
+#
+# ## The prices
+#
 # These two lines choose the prices: the chip maker NVIDIA minute by minute in January 2023, and Apple day by day from 2014 to 2017. The text describes these two. If you swap in others, trust the figures over the text.
 
 # %% tags=["data"]
@@ -24,7 +47,7 @@ minutes = helpers.load_sample("NVDA", "1m")
 days = helpers.load_sample("AAPL").loc["2014-01-02":"2018-01-02"]
 
 # %% [markdown]
-# Each row is a **candle**: one stretch of trading, summed up by its first price (the *open*), its highest and lowest, its last (the *close*), and how many shares changed hands (the *volume*).
+# Each row is a [**candle**](glossary.md#candle), like the bars in the game: one stretch of trading, summed up by its first price (the *open*), its highest and lowest, its last (the *close*), and how many shares changed hands (the *volume*).
 
 # %%
 minutes.head(3)
@@ -32,7 +55,7 @@ minutes.head(3)
 # %% [markdown]
 # ## A network that evolves
 #
-# An **agent** is a program that makes trading decisions. Our first is a small neural network. Every minute it reads the last 20 candles and chooses a **position**: a number from +1 (bet everything on a rise, called going *long*) through 0 (keep the cash) to −1 (bet everything on a fall, going *short*).
+# An [**agent**](glossary.md#agent) is a program that makes trading decisions. Our first is a small neural network. Every minute it reads the last 20 candles and chooses a [**position**](glossary.md#position): a number from +1 (bet everything on a rise, called going *long*) through 0 (keep the cash) to −1 (bet everything on a fall, going *short*).
 #
 # It needs prices to learn from. We give it the first four fifths of the month, and put the rest in a drawer.
 
@@ -43,7 +66,7 @@ print(f"{len(earlier_minutes):,} candles to learn from, {len(later_minutes):,} i
 # %% [markdown]
 # It learns in the simplest way there is. Nudge all of its 21,622 numbers at random; if the new network trades better, keep it, and otherwise go back. Do that 300 times.
 #
-# The random nudges come from a **seed**: the same seed always gives the same network, and another seed gives another. Training is quick, so let us train 20 and take the best. To score each one we run a **backtest**, which replays the prices, follows the agent's positions with a pretend \$1,000, and charges a small fee for each trade.
+# The random nudges come from a [**seed**](glossary.md#seed): the same seed always gives the same network, and another seed gives another. Training is quick, so let us train 20 and take the best. To score each one we run a [**backtest**](glossary.md#backtest), which replays the prices, follows the agent's positions with a pretend \$1,000, and charges a small fee for each trade.
 
 
 # %%
@@ -74,7 +97,7 @@ assert helpers.count_parameters(champion.network) == 21_622
 #
 # ### 1. What would doing nothing have made?
 #
-# The laziest strategy is **buy-and-hold**: buy the stock at the start and go for a walk. Here it is in grey beside our champion. **Equity** is what the account is worth. The right panel shows the champion's position.
+# The laziest strategy is [**buy-and-hold**](glossary.md#buy-and-hold): buy the stock at the start and go for a walk. Here it is in grey beside our champion. [**Equity**](glossary.md#equity) is what the account is worth. The right panel shows the champion's position.
 
 # %% alt="Left: the champion's equity lies almost exactly on top of buy-and-hold's. Right: its position is a flat line near fully long."
 fig, (left, right) = plt.subplots(1, 2)
@@ -203,4 +226,4 @@ assert round(results[0].buy_and_hold.total_return, 2) == 0.24
 #
 # It begins with a question that sounds too easy: at 10:00 in the morning, what exactly does a trader know? Get it wrong by a single minute, and you can build an agent that never loses.
 #
-# **Next:** lesson 01, on candles.
+# **Next:** [lesson 01, candles](01_candles.ipynb).

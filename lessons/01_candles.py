@@ -5,9 +5,12 @@
 #
 # An agent never sees a company, a factory or a headline. It sees a table of numbers, and we decide which rows it may look at. In this lesson you build that table, and work out what a bet on it wins or loses. Along the way a one-line rule will turn \$1,000 into the price of a house, and you will find out why you should not believe it.
 #
-# By the end you can read a candle, count the profit of a bet in either direction, and cut prices into the examples that a network learns from. It takes about 60 minutes. If `table[:, -1]` or `.iloc` is new to you, spend 25 minutes on [primer A](A_arrays.ipynb) first.
+# By the end you can read a candle, count the profit of a bet in either direction, and cut prices into the examples that a network learns from. It takes about 70 minutes. If `table[:, -1]` or `.iloc` is new to you, spend 25 minutes on [primer A](A_arrays.ipynb) first.
 
 # %%
+import tempfile
+from pathlib import Path
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -279,7 +282,7 @@ equity = check("my_equity")
 # | open | 10 | 11 | 15 |
 # | volume | 500 | 300 | 400 |
 #
-# the row is `10, 500, 11, 300, 15, 400, 12`. With 20 candles it has 2 × 20 + 1 = 41 numbers. This is a first design, and not a clever one: it leaves out the closes, and puts prices beside volumes that are hundreds of times larger. We will see what that costs in lesson 05.
+# the row is `10, 500, 11, 300, 15, 400, 12`. With 20 candles it has 2 × 20 + 1 = 41 numbers. This is a first design, and not a clever one: it leaves out the closes, and puts prices beside volumes that are hundreds of times larger. Lessons 06 and 11 show what that costs.
 #
 # ### Exercise 3: one row
 #
@@ -556,6 +559,45 @@ try_rule(later)
 
 # %% [markdown]
 # If your rule did worse here, you may have tuned it to accidents of the earlier candles. If it did well, remember that there are no fees yet, and that a coin has good days too: [lesson 10](10_luck.ipynb) measures how good. And if you go back now and adjust it, the later candles have become training data, and you have no exam left.
+#
+# ## Your own prices
+#
+# Every lesson chooses its prices in one cell near the top, so you can take the course with a stock that you care about. There are two ways in.
+#
+# **Download it.** With an internet connection, this asks Yahoo Finance. The range stops on the day *before* the second date, and a range that is over is kept on your computer for next time.
+#
+# ```python
+# days = helpers.download("TSLA", "2020-01-01", "2025-01-01")
+# ```
+#
+# Add `interval="1m"` for minutes. Yahoo keeps those for only 30 days, and stamps each with the time at which it *began*. If you ask for older ones, the error gives dates that work.
+#
+# **Read a file.** Most price sites offer a CSV or Excel file, and no two look alike. Put yours beside this notebook and give its name to `helpers.read_candles`. To try it out, we write a small made-up file as a Spanish site might: newest first, with semicolons, decimal commas, and volumes in millions.
+
+# %%
+export = Path(tempfile.mkdtemp()) / "prices.csv"
+export.write_text(
+    "Fecha;Último;Apertura;Máximo;Mínimo;Vol.\n"
+    "05.03.2024;1.204,50;1.190,00;1.210,25;1.188,00;1,5M\n"
+    "04.03.2024;1.191,00;1.200,00;1.202,00;1.185,50;2,1M\n",
+    encoding="utf-8",
+)
+try:
+    helpers.read_candles(export)
+except ValueError as error:
+    print(error)
+
+# %% [markdown]
+# It refuses, and it is right to. Are these two days in March, or one in April and one in May? A longer file would settle it, as soon as a day went past 12. A guess could scramble the order of time without a sound, and you have seen what that does. The message says how to answer.
+
+# %%
+helpers.read_candles(export, dayfirst=True)
+
+# %% tags=["claim"]
+assert helpers.read_candles(export, dayfirst=True)["close"].tolist() == [1191, 1204.5]
+
+# %% [markdown]
+# Oldest first, with our five columns. Whichever way your prices arrive, plot the close before you trust them: a cliff where the price halves overnight is usually a split that nobody adjusted for.
 #
 # ## What you have learned
 #

@@ -38,3 +38,11 @@ def test_a_notebook_runs_and_its_sliders_change_the_picture(lab, path):
         before = boxes.nth(number).locator("img").screenshot()
         lab.press(handle, "End" if at_start else "Home")
         assert boxes.nth(number).locator("img").screenshot() != before
+
+
+def test_the_game_can_be_played_to_its_end(lab):
+    lab.run("00_start_here.ipynb")
+    for _ in range(30):
+        lab.press(lab.page.get_by_role("button", name="▲ Buy"), "Enter")
+    lab.page.get_by_text("Saved in my-games.txt").wait_for()
+    assert (lab.folder / "my-games.txt").read_text(encoding="utf-8").split() == ["buy"] * 30
