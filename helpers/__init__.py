@@ -24,13 +24,28 @@ from helpers.agents.q_trader import train_q_table
 from helpers.agents.softmax import biased_softmax, softmax, to_positions
 from helpers.agents.states import bin_edges, to_bins, to_states
 from helpers.agents.storage import load_agent, save_agent
+from helpers.judge.audit import audit
 from helpers.judge.backtest import backtest
+from helpers.judge.capture import best_strategy, capture
+from helpers.judge.leaks import find_leak
+from helpers.judge.luck import (
+    deflated_sharpe,
+    discount,
+    luck_threshold,
+    shift_p_value,
+    shifted_profits,
+    timing_p_value,
+    timing_z,
+)
 from helpers.judge.metrics import candles_per_year, drawdown, max_drawdown, sharpe_ratio
+from helpers.judge.runs import run_many
+from helpers.judge.walk import fold_edges, walk_forward
 from helpers.market.bands import band_features, bollinger_bands
-from helpers.market.candles import split
+from helpers.market.candles import close_returns, split
 from helpers.market.files import read_candles
+from helpers.market.fills import fill_returns
 from helpers.market.samples import load_sample, sample_tickers
-from helpers.market.synthetic import wave_market
+from helpers.market.synthetic import planted_market, wave_market
 from helpers.market.windows import make_windows, percent_changes, window_inputs
 from helpers.market.yahoo import download
 from helpers.progress import progress

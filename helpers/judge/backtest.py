@@ -90,8 +90,8 @@ class Backtest:
     @property
     def outperformance(self) -> pd.Series:
         """Return so far / buy-and-hold's. NaN unless that has gained, or a loss would look good."""
-        gain = self.buy_and_hold.equity - self.cash
-        return ((self.equity - self.cash) / gain.where(gain > 0)).rename("outperformance")
+        gain, dust = self.buy_and_hold.equity - self.cash, 1e-9 * self.cash
+        return ((self.equity - self.cash) / gain.where(gain > dust)).rename("outperformance")
 
     def summary(self) -> pd.DataFrame:
         """The figures as text, beside buy-and-hold's."""
@@ -111,7 +111,9 @@ class Backtest:
         return self.summary().to_html(border=0)
 
 
-def check_positions(positions: ArrayLike, candles: pd.DataFrame) -> np.ndarray:
+def check_positions(
+    positions: ArrayLike, candles: pd.DataFrame, in_range: bool = True
+) -> np.ndarray:
     """The positions as an array (candles,), or a ValueError. Nothing is patched."""
     if isinstance(positions, pd.Series) and not positions.index.equals(candles.index):
         raise ValueError(
@@ -128,7 +130,7 @@ def check_positions(positions: ArrayLike, candles: pd.DataFrame) -> np.ndarray:
         raise ValueError(
             f"Give one position for each of the {len(candles)} candles, not shape {values.shape}."
         )
-    if not (values.min() >= -1 and values.max() <= 1):  # NaN fails this too
+    if in_range and not (values.min() >= -1 and values.max() <= 1):  # NaN fails this too
         row = int(np.argmin(np.abs(values) <= 1))
         found = "missing" if np.isnan(values[row]) else values[row]
         raise ValueError(

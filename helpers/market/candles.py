@@ -85,6 +85,13 @@ def volumes(candles: pd.DataFrame) -> np.ndarray:
     return np.zeros(len(candles))
 
 
+def close_returns(candles: pd.DataFrame) -> np.ndarray:
+    """The return from the previous close to each close, shape (candles,). The first is 0."""
+    check_candles(candles)
+    close = closes(candles)
+    return np.append(0.0, close[1:] / close[:-1] - 1)
+
+
 def split(candles: pd.DataFrame, train: float = 0.8) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The earlier part, to learn from, and the later part, to be judged on. Never shuffled."""
     check_candles(candles, at_least=2, purpose="a split")

@@ -1,6 +1,19 @@
 """The fill rule: a position decided at one candle's close is traded at the next one's open."""
 
 import numpy as np
+import pandas as pd
+
+from helpers.market.candles import check_candles, closes, opens
+
+
+def fill_returns(candles: pd.DataFrame) -> np.ndarray:
+    """The return that each candle's position earns, from its fill to the next. Shape (candles,).
+
+    The last position but one ends at the final close. The last is never filled, and earns 0.
+    """
+    check_candles(candles)
+    fills = np.append(opens(candles)[1:], closes(candles)[-1])
+    return np.append(fills[1:] / fills[:-1] - 1, 0.0)
 
 
 def fill_growth(

@@ -50,3 +50,46 @@ def wave_market(
     wave = 1 + swing * np.sin(2 * np.pi * np.arange(n + 1) / period)
     wobble = np.exp(noise * np.random.default_rng(seed).standard_normal(n + 1))
     return candles_from_path(level * wave * wobble, np.zeros(n), interval)
+
+
+def planted_market(
+    n: int,
+    edge: float = 0.3,
+    drift: float = 0.0,
+    seed: int = 0,
+    *,
+    volatility: float = 0.001,
+    lag: int = 1,
+    clustering: bool = False,
+    fat_tails: bool = False,
+    interval: str = "1m",
+) -> pd.DataFrame:
+    """Synthetic candles whose return is `edge` times the return `lag` candles before, plus noise.
+
+    The returns' standard deviation is `volatility` in all, and `drift` is added to each. With
+    `clustering`, wild spells and calm ones alternate. The volume is random, and says nothing.
+    """
+    check_count("n", n)
+    check_count("seed", seed, least=0)
+    check_count("lag", lag)
+    check_number("edge", edge, -0.99, 0.99)
+    check_number("drift", drift, -0.05, 0.05)
+    check_number("volatility", volatility, 1e-6, 0.05)
+    price_rng, volume_rng = np.random.default_rng(seed).spawn(2)
+    noise = price_rng.standard_t(4, n) / np.sqrt(2) if fat_tails else price_rng.standard_normal(n)
+
+    moves: list[float] = []
+    variance = 1.0
+    fresh = (1 - edge**2) ** 0.5  # so that edge and noise together have a variance of 1
+    for t, shock in enumerate(noise.tolist()):
+        if clustering:  # GARCH(1, 1): a large shock makes the next ones larger
+            shock *= variance**0.5
+            variance = 0.02 + 0.1 * shock**2 + 0.88 * variance
+        moves.append(edge * moves[t - lag] + fresh * shock if t >= lag else shock)
+
+    returns = np.maximum(drift + volatility * np.array(moves), -0.9)  # a price stays above 0
+    growth = np.append(0, np.log1p(returns).cumsum())
+    if np.abs(growth).max() > 200:
+        raise ValueError("The price would run out of range. Lower n, drift or volatility.")
+    volume = volume_rng.lognormal(np.log(50_000), 0.5, n).round()
+    return candles_from_path(100 * np.exp(growth), volume, interval)

@@ -72,9 +72,9 @@ def outperformance(result: Backtest, ax: Axes | None = None) -> Axes:
         ax.set_yscale("symlog", linthresh=1)
         ax.yaxis.set_major_formatter("{x:,.0f}")
     if pd.isna(ratio.iloc[-1]):
-        ax.set_title("Buy-and-hold ends with no gain, so there is no final ratio")
+        ax.set_title("No final ratio: the stock did not gain")
     else:
-        ax.set_title(f"It ends with {ratio.iloc[-1]:.2f} times buy-and-hold's return")
+        ax.set_title(f"It ends at {ratio.iloc[-1]:.2f} times the stock's return")
     ax.set_ylabel("return / buy-and-hold's")
     ax.legend(loc="upper right")
     return ax
