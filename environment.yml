@@ -8,6 +8,5 @@ dependencies:
   - pip:
       # The course, with the libraries that pyproject.toml names.
       - -e .
-      # Two peers that the tests compare our answers with.
+      # A peer that the tests compare our backtest with.
       - backtesting>=0.6
-      - gymnasium>=1.1

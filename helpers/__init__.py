@@ -4,6 +4,10 @@ Prices come in through `market`, `agents` learn from them, and `judge` says how 
 Figures and sliders are in `from helpers import show`.
 """
 
+from helpers.agents.deep_q import q_gradient, train_deep_q
+from helpers.agents.evolution import estimate_slope, train_by_evolution_strategy
+from helpers.agents.examples import make_examples
+from helpers.agents.gradient import activations, backward, profit_gradient, train_by_gradient
 from helpers.agents.inventory import (
     BUY,
     SELL,
@@ -16,14 +20,31 @@ from helpers.agents.inventory import (
     rewards,
     shares_held,
 )
+from helpers.agents.mended_table import train_mended_table
 from helpers.agents.mutation import mutate, mutate_partly, train_by_mutation
-from helpers.agents.network import count_parameters, forward, new_network, relu
+from helpers.agents.network import (
+    count_parameters,
+    flatten,
+    forward,
+    new_network,
+    relu,
+    starting_network,
+    unflatten,
+)
+from helpers.agents.objective import logit_slopes, net_profit_index, soft_positions
 from helpers.agents.profit_index import profit_index
 from helpers.agents.q_learning import bellman_update, q_learning
 from helpers.agents.q_trader import train_q_table
+from helpers.agents.recurrent import (
+    new_recurrent_network,
+    recurrent_gradient,
+    train_recurrent,
+    unroll,
+)
 from helpers.agents.softmax import biased_softmax, softmax, to_positions
 from helpers.agents.states import bin_edges, to_bins, to_states
 from helpers.agents.storage import load_agent, save_agent
+from helpers.agents.training import Adam, climb
 from helpers.judge.audit import audit
 from helpers.judge.backtest import backtest
 from helpers.judge.capture import best_strategy, capture
@@ -42,8 +63,10 @@ from helpers.judge.runs import run_many
 from helpers.judge.walk import fold_edges, walk_forward
 from helpers.market.bands import band_features, bollinger_bands
 from helpers.market.candles import close_returns, split
+from helpers.market.features import fit_scaler, make_features, recent_returns, scale
 from helpers.market.files import read_candles
-from helpers.market.fills import fill_returns
+from helpers.market.fills import fill_returns, log_rewards
+from helpers.market.indicators import detrend, macd, momentum, rsi, smooth
 from helpers.market.samples import load_sample, sample_tickers
 from helpers.market.synthetic import planted_market, wave_market
 from helpers.market.windows import make_windows, percent_changes, window_inputs

@@ -4,6 +4,8 @@ import math
 from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
+
 
 def check_number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> None:
     """`value` must be a finite number from `low` to `high`, both included."""
@@ -22,3 +24,12 @@ def check_count(name: str, value: Any, least: int = 1) -> None:
     """`value` must be a whole number, `least` or more."""
     if not (isinstance(value, Integral) and int(value) >= least):
         raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+
+
+def settings_of(arguments: dict[str, Any]) -> dict[str, Any]:
+    """A learner's settings, to keep with its agent: all of its `locals()` but the candles."""
+    return {
+        name: tuple(value) if isinstance(value, list | range | np.ndarray) else value
+        for name, value in arguments.items()
+        if name != "candles"
+    }

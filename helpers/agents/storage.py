@@ -9,8 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from helpers.agents.deep_q import DeepQAgent
+from helpers.agents.dense_agent import DenseAgent
+from helpers.agents.mended_table import MendedTableAgent
 from helpers.agents.mutation import MutationAgent
 from helpers.agents.q_trader import QTableAgent
+from helpers.agents.recurrent import RecurrentAgent
 from helpers.market.synthetic import wave_market
 from helpers.writing import write_whole
 
@@ -18,7 +22,14 @@ FORMAT, VERSION = "trading-course agent", 1
 MAX_BYTES = 200_000_000
 MAX_WINDOW = 10_000
 # All that a file can ask us to make. The names are part of the format.
-KINDS: dict[str, Any] = {"mutation": MutationAgent, "q_table": QTableAgent}
+KINDS: dict[str, Any] = {
+    "mutation": MutationAgent,
+    "q_table": QTableAgent,
+    "dense": DenseAgent,
+    "recurrent": RecurrentAgent,
+    "deep_q": DeepQAgent,
+    "mended_table": MendedTableAgent,
+}
 
 
 def _pack(value: Any) -> Any:
@@ -53,6 +64,16 @@ def _unpack(value: Any) -> Any:
 
 def _checksum(parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def _works(agent: Any) -> bool:
+    """A trial shows that a file's parts fit together, before anyone relies on them."""
+    window, features = agent.settings["window"], agent.settings.get("features", ())
+    if window > MAX_WINDOW:
+        return False
+    candles = wave_market(window + 50)
+    own_columns = {name: 0.0 for name in features if name not in candles}
+    return bool(agent(candles.assign(**own_columns)).between(-1, 1).all())
 
 
 def save_agent(agent: Any, path: str | Path) -> None:
@@ -93,9 +114,7 @@ def load_agent(path: str | Path) -> Any:
             and stored["sha256"] == _checksum(stored["agent"])
         ):
             agent = KINDS[stored["kind"]](**_unpack(stored["agent"]))
-            # A trial shows that the parts fit together, before anyone relies on them.
-            window = agent.settings["window"]
-            if window <= MAX_WINDOW and agent(wave_market(window + 50)).between(-1, 1).all():
+            if _works(agent):
                 return agent
     except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
         newer = False

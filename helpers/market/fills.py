@@ -2,8 +2,12 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from helpers.market.candles import check_candles, closes, opens
+from helpers.settings import check_number
+
+RUIN = 1e-9  # what an emptied account counts as, since 0 has no logarithm
 
 
 def fill_returns(candles: pd.DataFrame) -> np.ndarray:
@@ -28,3 +32,21 @@ def fill_growth(
     value = (1 - old) + in_shares
     traded = np.abs(new * value - in_shares)
     return value - traded * (cost_bps / 10_000), traded
+
+
+def log_rewards(candles: pd.DataFrame, sizes: ArrayLike, cost_bps: float = 1) -> np.ndarray:
+    """The account's log return from each close to the next, for every move between `sizes`.
+
+    Entry [t, old, new], of shape (candles - 1, sizes, sizes), is for holding sizes[old] at the
+    close of candle t, and so overnight, and sizes[new] from the next open.
+    """
+    check_candles(candles, at_least=2, purpose="trading")
+    check_number("cost_bps", cost_bps, 0, 1000)
+    new = np.asarray(sizes, dtype=float)
+    if new.ndim != 1 or 0 not in new or not (np.abs(new) <= 1).all():
+        raise ValueError(f"sizes must list positions from -1 to 1, with 0 among them: not {new}.")
+    old, start, end = new[:, None], opens(candles)[:, None, None], closes(candles)[:, None, None]
+    growth, _ = fill_growth(old, new, start[1:] / start[:-1], cost_bps)
+    before = 1 - old + old * (end / start)[:-1]  # a dollar at the last fill, at this close
+    after = np.maximum(growth, 0) * (1 - new + new * (end / start)[1:])  # and at the next one
+    return np.log(np.maximum(after / np.maximum(before, RUIN), RUIN))

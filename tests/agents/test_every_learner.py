@@ -12,6 +12,11 @@ from tests.making import candles_of, random_candles
 QUICK_LEARNERS = [
     partial(helpers.train_by_mutation, generations=10),
     partial(helpers.train_q_table),
+    partial(helpers.train_mended_table),
+    partial(helpers.train_by_evolution_strategy, steps=5, features=["returns", "rsi", "macd"]),
+    partial(helpers.train_by_gradient, steps=5, features=["momentum", "detrended"]),
+    partial(helpers.train_recurrent, steps=5),
+    partial(helpers.train_deep_q, steps=5),
 ]
 every_learner = pytest.mark.parametrize("learner", QUICK_LEARNERS, ids=lambda f: f.func.__name__)
 CANDLES = random_candles(300, seed=1)
@@ -50,3 +55,24 @@ def test_ordinary_data_works(learner, candles):
     positions = learner(candles)(candles)
     assert positions.index.equals(candles.index) and positions.between(-1, 1).all()
     assert "nan" not in repr(helpers.backtest(candles, positions))
+
+
+@every_learner
+def test_it_can_be_saved_and_loaded(learner, tmp_path):
+    agent = learner(CANDLES, seed=np.int64(1))
+    helpers.save_agent(agent, tmp_path / "mon agent préféré")
+    loaded = helpers.load_agent(tmp_path / "mon agent préféré")
+    assert loaded(CANDLES).equals(agent(CANDLES)) and loaded.settings == agent.settings
+    pd.testing.assert_frame_equal(loaded.history, agent.history)
+
+
+@every_learner
+def test_the_audit_takes_it_and_finds_no_leak(learner):
+    report = helpers.audit(learner, CANDLES, seeds=2, folds=1, workers=1)
+    assert report.leak is None and report.positions.shape == (150, 2)
+
+
+@every_learner
+def test_too_few_candles_are_refused(learner):
+    with pytest.raises(ValueError, match="Too few candles"):
+        learner(CANDLES[:3])

@@ -27,12 +27,11 @@ def test_a_file_from_the_first_release_gives_the_same_positions(kind):
     np.testing.assert_allclose(positions, expected, atol=1e-8)
 
 
-def test_a_loaded_agent_is_identical(agent, days, tmp_path):
-    for trained in (agent, helpers.train_by_mutation(days, generations=5)):
-        helpers.save_agent(trained, tmp_path / "mon agent préféré")
-        loaded = helpers.load_agent(tmp_path / "mon agent préféré")
-        assert loaded(days).equals(trained(days)) and loaded.settings == trained.settings
-        pd.testing.assert_frame_equal(loaded.history, trained.history)
+def test_an_agent_that_reads_a_column_of_its_own_loads(days, tmp_path):
+    candles = days.assign(mood=np.sin(np.arange(len(days))))
+    trained = helpers.train_by_gradient(candles, features="mood", steps=2)
+    helpers.save_agent(trained, tmp_path / "agent.json")
+    assert helpers.load_agent(tmp_path / "agent.json")(candles).equals(trained(candles))
 
 
 def test_a_failed_save_leaves_the_old_file(agent, tmp_path, monkeypatch):

@@ -1,0 +1,122 @@
+"""Deep Q-learning: a network in place of the table, with replay and a target network."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from helpers.agents.dense_agent import DenseAgent, layer_sizes
+from helpers.agents.examples import Examples, Stocks, as_stocks, feature_names, make_examples
+from helpers.agents.gradient import activations, backward
+from helpers.agents.network import Network, flatten, forward, starting_network
+from helpers.agents.training import climb
+from helpers.market.fills import log_rewards
+from helpers.settings import check_count, check_number, settings_of
+
+SIZES = (-1.0, -0.5, 0.0, 0.5, 1.0)  # shares of the account: capital is limited
+TRADERS = 64  # our trades do not move the market, so many can explore it at once
+SCORED = 4000  # the latest candles of each part, on which the scores are taken
+
+
+def q_gradient(
+    network: Network, states: np.ndarray, actions: np.ndarray, goals: np.ndarray
+) -> Network:
+    """The slopes of -mean((goal - Q(state, action)) ** 2) / 2: uphill is towards the goals.
+
+    `states` is (rows, inputs); `actions` and `goals` are (rows,).
+    """
+    signals = activations(network, states)
+    taken = np.arange(len(actions)), actions
+    slopes = np.zeros_like(signals[-1])
+    slopes[taken] = (goals - signals[-1][taken]) / len(actions)
+    return backward(network, signals, slopes)
+
+
+def greedy_actions(network: Network, inputs: np.ndarray, sizes: Sequence[float]) -> np.ndarray:
+    """The best action for each row of inputs (rows, inputs) in turn, starting in cash."""
+    # Ask what it would do from every position, at once. Then only the walk needs a loop.
+    states = (np.column_stack([inputs, np.full(len(inputs), size)]) for size in sizes)
+    choices = np.array([forward(network, state).argmax(axis=1) for state in states]).T.tolist()
+    held = list(sizes).index(0)
+    return np.array([held := choice[held] for choice in choices])
+
+
+@dataclass(frozen=True, eq=False)
+class DeepQAgent(DenseAgent):
+    """A trained Q-network. Call it on candles to get its positions."""
+
+    def decide(self, inputs: np.ndarray) -> np.ndarray:
+        sizes = self.settings["sizes"]
+        return np.array(sizes, dtype=float)[greedy_actions(self.network, inputs, sizes)]
+
+
+def train_deep_q(
+    candles: Stocks,
+    seed: int = 0,
+    *,
+    cost_bps: float = 1,
+    features: Sequence[str] = ("returns",),
+    window: int = 10,
+    hidden: Sequence[int] = (16,),
+    sizes: Sequence[float] = SIZES,
+    gamma: float = 0.5,
+    epsilon: float = 0.7,
+    replay_size: int = 100_000,
+    target_every: int = 100,
+    batch_size: int = 512,
+    steps: int = 2000,
+    learning_rate: float = 0.003,
+    decay: float = 0.004,
+    validation: float = 0.2,
+    early_stopping: bool = True,
+) -> DeepQAgent:
+    """Learn the worth of moving to each of `sizes`, given the features and the position held.
+
+    At each step 64 traders act, and the network learns from a random batch of their memories.
+    """
+    features, sizes = feature_names(features), tuple(sizes)
+    settings = settings_of(locals())
+    check_count("seed", seed, least=0)
+    check_count("replay_size", replay_size, least=TRADERS)
+    check_count("target_every", target_every)
+    check_count("batch_size", batch_size)
+    check_number("gamma", gamma, 0, 1)
+    check_number("epsilon", epsilon, 0, 1)
+    examples, later, scaler = make_examples(candles, features, window, cost_bps, validation)
+    # The same rewards as TradingEnv's, with a last row of zeros so that each candle has one.
+    tables = [log_rewards(stock, sizes, cost_bps) for stock in as_stocks(candles)]
+    rewards = np.concatenate([part for t in tables for part in (t, 0 * t[:1])]) / examples.unit
+    rng, positions = np.random.default_rng(seed), np.array(sizes, dtype=float)
+
+    def states(rows: np.ndarray, held: np.ndarray) -> np.ndarray:
+        return np.column_stack([examples.inputs[rows], positions[held]])
+
+    target = starting_network(layer_sizes(examples.inputs.shape[1] + 1, hidden, len(sizes)), rng)
+    replay = np.zeros((replay_size, 3), dtype=int)  # row, position held, action: the rest follows
+    last = len(examples.inputs) - 1
+    rows, held, count = rng.integers(last, size=TRADERS), np.full(TRADERS, sizes.index(0)), 0
+
+    def slope_of(network: Network) -> np.ndarray:
+        nonlocal rows, held, count, target
+        greedy = forward(network, states(rows, held)).argmax(axis=1)
+        explore = rng.random(TRADERS) < epsilon
+        actions = np.where(explore, rng.integers(len(sizes), size=TRADERS), greedy)
+        replay[(count + np.arange(TRADERS)) % replay_size] = np.column_stack([rows, held, actions])
+        rows, held, count = (rows + 1) % last, actions, count + TRADERS
+        if count // TRADERS % target_every == 0:
+            target = network
+
+        row, old, new = replay[rng.integers(min(count, replay_size), size=batch_size)].T
+        future = forward(target, states(row + 1, new)).max(axis=1)
+        goals = rewards[examples.rows[row], old, new] + gamma * future
+        return flatten(q_gradient(network, states(row, old), new, goals))
+
+    def score(network: Network, part: Examples) -> float:
+        new = greedy_actions(network, part.inputs[-SCORED:], sizes)
+        return float(rewards[part.rows[-SCORED:], np.append(sizes.index(0), new[:-1]), new].mean())
+
+    def scores_of(network: Network) -> tuple[float, float]:
+        return score(network, examples), score(network, later)
+
+    best, history = climb(target, slope_of, scores_of, steps, learning_rate, decay, early_stopping)
+    return DeepQAgent(best, scaler, history, settings)

@@ -1,0 +1,47 @@
+"""A dense network on scaled features: what both evolution and gradients give."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.agents.examples import Examples
+from helpers.agents.network import Network, forward
+from helpers.agents.objective import net_profit_index, soft_positions
+from helpers.market.features import Scaler, make_features, scale
+
+
+def layer_sizes(inputs: int, hidden: Sequence[int], outputs: int) -> list[int]:
+    if np.ndim(hidden) != 1:
+        raise ValueError(f"hidden must list the layers' sizes, such as (16, 8), not {hidden!r}.")
+    return [inputs, *hidden, outputs]
+
+
+def dense_score(network: Network, examples: Examples) -> float:
+    """The net Profit Index over all of these examples."""
+    positions = soft_positions(forward(network, examples.inputs))
+    return float(net_profit_index(positions, examples.targets, examples.cost))
+
+
+@dataclass(frozen=True, eq=False)
+class DenseAgent:
+    """A trained network and its scaler. Call it on candles to get its positions."""
+
+    network: Network = field(repr=False)
+    scaler: Scaler = field(repr=False)
+    history: pd.DataFrame = field(repr=False)  # step, training, validation, kept
+    settings: dict[str, Any]
+
+    def decide(self, inputs: np.ndarray) -> np.ndarray:
+        """Positions (rows,) for scaled inputs (rows, inputs) in time order."""
+        return soft_positions(forward(self.network, inputs))
+
+    def __call__(self, candles: pd.DataFrame) -> pd.Series:
+        inputs = make_features(candles, self.settings["features"], self.settings["window"])
+        ready = np.isfinite(inputs).all(axis=1)
+        positions = np.zeros(len(candles))
+        if ready.any():
+            positions[ready] = self.decide(scale(inputs[ready], self.scaler))
+        return pd.Series(positions, candles.index, name="position")

@@ -1,0 +1,75 @@
+"""An evolution strategy: let a whole population of mutations vote on which way is up."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from helpers.agents.dense_agent import DenseAgent, dense_score, layer_sizes
+from helpers.agents.examples import Stocks, feature_names, make_examples
+from helpers.agents.network import Network, flatten, forward, starting_network, unflatten
+from helpers.agents.objective import net_profit_index, soft_positions
+from helpers.agents.training import climb
+from helpers.settings import check_count, check_positive, settings_of
+
+
+def estimate_slope(
+    network: Network,
+    inputs: np.ndarray,
+    targets: np.ndarray,
+    cost: float,
+    population: int,
+    noise: float,
+    rng: np.random.Generator,
+) -> np.ndarray:
+    """The slope (parameters,) that mirrored mutations suggest, all scored on the same candles.
+
+    `inputs` (candles, inputs) and `targets` (candles,) are one run.
+    """
+    centre = flatten(network)
+    directions = rng.standard_normal((population // 2, len(centre)))
+    candidates = centre + noise * np.concatenate([directions, -directions])
+    logits = forward(unflatten(candidates, like=network), inputs)  # (population, candles, 2)
+    plus, minus = net_profit_index(soft_positions(logits), targets, cost).reshape(2, -1)
+    return (plus - minus) @ directions / (noise * population)
+
+
+def train_by_evolution_strategy(
+    candles: Stocks,
+    seed: int = 0,
+    *,
+    cost_bps: float = 1,
+    features: Sequence[str] = ("returns",),
+    window: int = 10,
+    hidden: Sequence[int] = (16,),
+    population: int = 32,
+    noise: float = 0.05,
+    batch_size: int = 512,
+    steps: int = 400,
+    learning_rate: float = 0.03,
+    decay: float = 0.0002,
+    validation: float = 0.2,
+    early_stopping: bool = True,
+) -> DenseAgent:
+    """Train a dense network on scores alone. `candles` may be a list of several stocks'."""
+    features = feature_names(features)
+    settings = settings_of(locals())
+    check_count("seed", seed, least=0)
+    check_count("population", population, least=2)
+    check_count("batch_size", batch_size)
+    check_positive("noise", noise)
+    if population % 2:
+        raise ValueError(f"population must be even, to make mirrored pairs, not {population}.")
+    examples, later, scaler = make_examples(candles, features, window, cost_bps, validation)
+    rng = np.random.default_rng(seed)
+
+    def slope_of(network: Network) -> np.ndarray:
+        (rows,) = examples.runs(1, batch_size, rng)
+        inputs, targets = examples.inputs[rows], examples.targets[rows]
+        return estimate_slope(network, inputs, targets, examples.cost, population, noise, rng)
+
+    def scores_of(network: Network) -> tuple[float, float]:
+        return dense_score(network, examples), dense_score(network, later)
+
+    start = starting_network(layer_sizes(examples.inputs.shape[1], hidden, 2), rng)
+    best, history = climb(start, slope_of, scores_of, steps, learning_rate, decay, early_stopping)
+    return DenseAgent(best, scaler, history, settings)
