@@ -34,7 +34,7 @@ from helpers.show.game import Game
 Game()
 
 # %% [markdown]
-# How did you do? More to the point: did you feel that you were getting the hang of it? Did you see a trend, or a price that was due to bounce? Hold on to that feeling.
+# How did you do? Did you feel that you were getting the hang of it? Did you see a trend, or a price that was due to bounce? Hold on to that feeling.
 #
 # Your first finished game is kept, and in lesson 10 it meets 1,000 players who toss a coin. Now it is the computer's turn.
 #
@@ -55,7 +55,7 @@ minutes.head(3)
 # %% [markdown]
 # ## A network that evolves
 #
-# An [**agent**](glossary.md#agent) is a program that makes trading decisions. Our first is a small neural network. Every minute it reads the last 20 candles and chooses a [**position**](glossary.md#position): a number from +1 (bet everything on a rise, called going *long*) through 0 (keep the cash) to −1 (bet everything on a fall, going *short*).
+# An [**agent**](glossary.md#agent) is a program that makes trading decisions. Our first is a small *neural network*: a long formula with 21,622 adjustable numbers in it. Every minute it reads the last 20 candles and chooses a [**position**](glossary.md#position): a number from +1 (bet everything on a rise, called going *long*) through 0 (keep the cash) to −1 (bet everything on a fall, going *short*).
 #
 # It needs prices to learn from. We give it the first four fifths of the month, and put the rest in a drawer.
 
@@ -64,7 +64,7 @@ earlier_minutes, later_minutes = helpers.split(minutes)
 print(f"{len(earlier_minutes):,} candles to learn from, {len(later_minutes):,} in the drawer")
 
 # %% [markdown]
-# It learns in the simplest way there is. Nudge all of its 21,622 numbers at random; if the new network trades better, keep it, and otherwise go back. Do that 300 times.
+# It learns in the simplest way there is. Nudge all of its numbers at random, which is called a *mutation*. If the new network sets a record score on a sample of the earlier minutes, keep it; otherwise go back. Do that for 300 rounds, or *generations*.
 #
 # The random nudges come from a [**seed**](glossary.md#seed): the same seed always gives the same network, and another seed gives another. Training is quick, so let us train 20 and take the best. To score each one we run a [**backtest**](glossary.md#backtest), which replays the prices, follows the agent's positions with a pretend \$1,000, and charges a small fee for each trade.
 
@@ -118,7 +118,7 @@ assert (champion(earlier_minutes) > 0.9).mean() > 0.99
 #
 # ### 2. How many did you try?
 #
-# We showed you the best of 20. Here are the other 19. They had the same prices and the same training, and differ only in their random numbers.
+# We showed you the best of 20. Here are the rest. They had the same prices and the same training, and differ only in their random numbers.
 
 # %% alt="A bar for the return of each of 20 seeds. Five stand near plus 25 percent; the other fifteen are losses, most of them 20 percent or more."
 fig, ax = plt.subplots()
@@ -158,7 +158,7 @@ assert 0.015 < later.total_return < 0.025 and later.total_return < later.buy_and
 # %% [markdown]
 # Look at the row *Return after costs* (lesson 06 explains the others). The champion made about 2%, a little less than buy-and-hold. It stayed long and the stock ended a little higher. Had the stock fallen, it would have ridden it all the way down.
 #
-# Now try the other seeds. Each time you let go of the slider, a new network is trained from nothing and judged on the later candles.
+# Now try the other seeds. Each time you let go of the slider, a new network is trained from nothing (left) and judged on the later candles (right). Its training score is called the *Profit Index*, and higher is better.
 #
 # **Try it:** can you find a seed that beats buy-and-hold? If you do, would you trust it? Remember question 2.
 
@@ -171,8 +171,14 @@ def retrain_network(axes, seed=0):
     show.equity(judge(network, later_minutes), axes[1], name="Network")
 
 
+# %% tags=["claim"]
+for network in networks:
+    assert abs(network.history["score"].iloc[-100:].mean()) < 0.004
+    assert network.history["best"].iloc[-1] > 0.008
+
+
 # %% [markdown]
-# On the left, each grey dot is the score of one nudged network, and the blue staircase is the record so far. The staircase climbs for every seed, which looks like learning. Yet the cloud of dots beneath it never rises. Lesson 05 explains how both can be true.
+# On the left, each grey dot is the score of one nudged network, and the blue staircase is the record so far. The staircase climbs, which looks like learning. Yet the cloud of dots beneath it stays near zero. Lesson 05 explains how both can be true.
 #
 # ## A trader that learns from rewards
 #
@@ -210,7 +216,7 @@ assert round(results[0].buy_and_hold.total_return, 2) == 0.24
 # <details>
 # <summary>What you should have seen</summary>
 #
-# None of the ten. All of them make money, and all of them make less than buy-and-hold. This agent can only own shares or not own them, and Apple rose 24% over those days. In such a market it is hard *not* to make money.
+# None of the ten. All of them make money, and all of them make less than buy-and-hold. This agent can sell only shares that it owns, so it never bets on a fall, and Apple rose 24% over those days. In such a market it is hard *not* to make money.
 #
 # </details>
 #

@@ -3,7 +3,7 @@
 #
 # **At 10:00 in the morning, what exactly does a trader know?**
 #
-# An agent never sees a company, a factory or a headline. It sees a table of numbers, and we decide which rows it may look at. In this lesson you build that table, and work out what a bet on it wins or loses. Along the way a one-line rule will turn \$1,000 into the price of a house, and you will find out why you should not believe it.
+# An agent never sees a company, a factory or a headline. It sees a table of numbers, and we decide which rows it may look at. Decide carelessly, and a one-line rule can turn \$1,000 into the price of a house.
 #
 # By the end you can read a candle, count the profit of a bet in either direction, and cut prices into the examples that a network learns from. It takes about 70 minutes. If `table[:, -1]` or `.iloc` is new to you, spend 25 minutes on [primer A](A_arrays.ipynb) first.
 
@@ -89,11 +89,11 @@ assert so_far[-2][3] < so_far[-2][0] < so_far[-1][3]
 assert (so_far[-2][4], so_far[-1][4]) == (800, 1500)
 
 # %% [markdown]
-# Only the open. After 50 seconds this was a falling candle with a volume of 800. One late trade turned it into a rising candle and nearly doubled its volume, and that trade could as easily have set a new high or low. Keep this table in mind.
+# Only the open. After 50 seconds this was a falling candle with a volume of 800. One late trade turned it into a rising candle and nearly doubled its volume, and that trade could as easily have set a new high or low.
 #
 # ## Real candles
 #
-# As in lesson 00, we begin by putting the last fifth of the month in a drawer. The end of this lesson explains why it has to be the *last* fifth.
+# As in lesson 00, we begin by putting the last fifth of the month in a drawer.
 
 # %%
 earlier, later = helpers.split(minutes)
@@ -109,7 +109,7 @@ candlesticks(earlier.iloc[:60])
 plt.show()
 
 # %% [markdown]
-# Now we can answer the opening question. At 10:00 a trader knows every candle up to and including the one stamped 10:00. The candle stamped 10:01 is about to begin.
+# So at 10:00 a trader knows every candle up to and including the one stamped 10:00, and nothing of the next.
 #
 # | Number | Known from |
 # | --- | --- |
@@ -143,7 +143,7 @@ print("The first three changes, in percent:", changes[:3].round(2))
 print("Same as helpers:", np.allclose(changes, helpers.percent_changes(earlier)))
 
 # %% [markdown]
-# Returns let us compare stocks whatever their prices. On the right below, all of a stock's earlier candles are sorted into bars by their change: the taller the bar, the more common that change.
+# Returns let us compare stocks whatever their prices. On the right below, all of a stock's earlier candles are sorted into bars by their change: the taller the bar, the more common that change. The title gives the average size of a change, up or down.
 #
 # **Try it:** which of the four stocks is the liveliest, and which the calmest? Does any of them rise much more often than it falls?
 
@@ -186,7 +186,7 @@ assert round(earlier["close"].iloc[-1] / earlier["open"].iloc[0] - 1, 2) == 0.27
 #
 # </details>
 #
-# Each return $r$ multiplies your money by $1 + r$, and works on whatever the last one left. This is [**compounding**](glossary.md#compounding). Over two days it hardly matters. Over ten years, adding gives a very wrong answer.
+# Each return $r$ multiplies your money by $1 + r$, and works on whatever the last one left. This is [**compounding**](glossary.md#compounding). Over Apple's ten years, adding instead gives a very wrong answer.
 
 # %%
 close = days["close"].to_numpy()
@@ -217,7 +217,7 @@ assert np.prod(1 + daily_returns) - 1 > 3 * daily_returns.sum()
 #
 # One number describes every row: the [**position**](glossary.md#position), the fraction of your equity that is in the stock. From top to bottom it is 1, 0.5, 0 and −1. Our agents may choose anything from −1 to 1.
 #
-# **Try it:** find the position that makes \$250 when the price halves. Then compare the worst that can happen at 1 with the worst at −1.
+# **Try it:** find the position that makes a profit of \$250 when the price halves. Then compare the worst that can happen at 1 with the worst at −1.
 
 
 # %% alt="Equity against the share's new price, for a fully short position. The line slopes down through 1,000 dollars at a price of 100, and reaches zero at 200."
@@ -247,7 +247,7 @@ def payoff(ax, position=-1.0):
 #
 # ### Exercise 2: follow the money
 #
-# `positions` and `returns` are arrays of equal length: the position held during each candle, and that candle's return as a fraction (0.1 is 10%). Start with \$1,000, and return an array of the same length with the equity after each candle.
+# `positions` and `returns` are arrays of equal length: the position held during each candle, and that candle's return as a fraction (0.1 is 10%). Start with \$1,000, and return a NumPy array of the same length with the equity after each candle.
 #
 # For positions 1, −0.5, 0 and returns 0.1, −0.2, 0.3, the answer is 1100, 1210, 1210.
 
@@ -282,7 +282,7 @@ equity = check("my_equity")
 # | open | 10 | 11 | 15 |
 # | volume | 500 | 300 | 400 |
 #
-# the row is `10, 500, 11, 300, 15, 400, 12`. With 20 candles it has 2 × 20 + 1 = 41 numbers. This is a first design, and not a clever one: it leaves out the closes, and puts prices beside volumes that are hundreds of times larger. Lessons 06 and 11 show what that costs.
+# the row is `10, 500, 11, 300, 15, 400, 12`. With 20 candles it has 2 × 20 + 1 = 41 numbers. This is a first design, and not a clever one, as lessons 06 and 11 will show.
 #
 # ### Exercise 3: one row
 #
@@ -343,9 +343,9 @@ first_targets = changes[ends]
 print("inputs:", inputs.shape, " targets:", first_targets.shape)
 
 # %% [markdown]
-# ## A rule that never loses
+# ## The simplest rule
 #
-# The shapes match: one row of 41 and one target for each window. Before we spend time on a network, let us try the simplest idea in trading, that a moving price keeps moving. If the window's last candle rose, go long for the next one; if it fell, go short.
+# Before we spend time on a network, let us try the simplest idea in trading, that a moving price keeps moving. If the window's last candle rose, go long for the next one; if it fell, go short.
 #
 # `np.sign` does just that: it gives 1 for a positive number, −1 for a negative one, and 0 for zero. Each bet lasts from one candle's open to its close, and wins when position × target is above zero.
 #
@@ -378,7 +378,7 @@ assert 5800 < np.sum(follow * first_targets > 0) < 5900
 assert 20 <= (earlier.index[-1] - earlier.index[0]).days <= 23
 
 # %% [markdown]
-# More than 5,800 bets without one loss, and \$290,000 in three weeks. The prices are real, your equity function is right, and Python raised no error.
+# Not one loss, and \$290,000 in three weeks. The prices are real, the equity function is right, and Python raised no error.
 #
 # But we have just seen that a minute is much like a tossed coin. Nobody calls 5,800 tosses in a row. When a result is this good, look for the bug.
 #
@@ -412,7 +412,7 @@ make_targets = check("my_targets")
 # Solution: The first target is at row `window`, and the others follow one by one, so `changes[window:]` does the same.
 
 # %% [markdown]
-# With the mended targets, our examples should be the very ones that `helpers.make_windows` gives. Later lessons use that function, and you now know all that is in it. Then the same rule gets another go.
+# Our mended examples should match those of `helpers.make_windows`, which later lessons use. Then the same rule gets another go.
 
 # %%
 targets = make_targets(changes, WINDOW)
@@ -429,13 +429,13 @@ fees = 0.0001 * np.abs(np.diff(follow, prepend=0))
 assert 1000 * np.prod((1 - fees) * (1 + follow * targets / 100)) < 700
 
 # %% [markdown]
-# The house is gone. Each target had been taken from the window's own last candle, so the rule watched a minute finish and then bet on that same minute. Using something before it could have been known is called [**look-ahead**](glossary.md#look-ahead). Ours was one minute's worth.
+# The house is gone. Each target had been taken from the window's own last candle, so the rule watched a minute finish and then bet on that same minute. Using something before it could have been known is called [**look-ahead**](glossary.md#look-ahead).
 #
-# The honest rule loses slightly more bets than it wins. It still ends 12% up, which may surprise you: its wins happened to be a little larger than its losses. But [buy-and-hold](glossary.md#buy-and-hold) made 27%, and the rule changes its position about 3,000 times. A fee of one cent for every \$100 traded would turn its gain into a heavy loss.
+# The honest rule loses slightly more bets than it wins. It still ends 12% up, because its wins happened to be a little larger. But [buy-and-hold](glossary.md#buy-and-hold) made 27%, and the rule changes its position about 3,000 times. A fee of one cent for every \$100 traded would turn its gain into a heavy loss.
 #
 # ### Would the network have noticed?
 #
-# The rule cheated by reading the last candle's close. The network's 41 numbers hold no closes, only opens and volumes. A candle's open is known when it starts, so you might think that the network could fairly be asked about the window's last candle.
+# The rule cheated by reading the last candle's close. The network's 41 numbers hold no closes, so could the network fairly be asked about that candle?
 #
 # **Think:** is any of the 41 numbers still unknown when that candle starts?
 #
@@ -449,7 +449,7 @@ assert 1000 * np.prod((1 - fees) * (1 + follow * targets / 100)) < 700
 # Does that number give anything away? Call a window *busy* if its last volume is above the mean of its 20 volumes, and compare the size of the targets.
 
 # %%
-window_volumes = inputs[:, 1:-1:2]
+window_volumes = inputs[:, 1:-1:2]  # the odd places of each row
 busy = window_volumes[:, -1] > window_volumes.mean(axis=1)
 for name, answers in [("own last candle", first_targets), ("next candle", targets)]:
     size = np.abs(answers)
@@ -460,7 +460,7 @@ assert 1.4 < np.abs(first_targets)[busy].mean() / np.abs(first_targets)[~busy].m
 assert 0.9 < np.abs(targets)[busy].mean() / np.abs(targets)[~busy].mean() < 1
 
 # %% [markdown]
-# A busy candle moves half as far again as a quiet one, because heavy trading and big moves come together. For the next candle, this clue is gone. So with the bug, the network would have been told something about how *far* its target moves, though not which way.
+# A busy candle moves about 1.5 times as far as a quiet one, because heavy trading and big moves come together. For the next candle, this clue is gone. So with the bug, the network would have been told something about how *far* its target moves, though not which way.
 #
 # That is the more dangerous kind of leak. A rule that never loses gives itself away, while a small leak just looks like a good idea. So ask of every input: **at what time was this number known?**
 #
@@ -509,7 +509,7 @@ assert 0.7 < won["Shuffled"] < 0.77 and 0.47 < won["By time"] < 0.53
 # %% [markdown]
 # Shuffled, it wins over 70% of its bets. It has been shown 10:01 and 10:03, and is asked to "foresee" 10:02. That is look-ahead again. Shuffling our windows would leak in the same way, since the opens in the next few windows show where each target went.
 #
-# Split by time, it does no better than a coin, which is the truth about it. A real trader always stands at the right-hand edge of the chart. So `helpers.split` never shuffles: it cuts once, into `earlier` for training and `later` for the test.
+# Split by time, it does no better than a coin. A real trader always stands at the right-hand edge of the chart. So `helpers.split` never shuffles: it cuts once, into `earlier` for training and `later` for the test.
 
 # %%
 cut = int(0.8 * len(minutes))
@@ -518,9 +518,9 @@ print("Same as helpers:", minutes.iloc[:cut].equals(earlier), minutes.iloc[cut:]
 # %% [markdown]
 # ### Exercise 5: a rule of your own
 #
-# Write any rule you like. It gets `recent`, an array of one window's 20 changes in percent, oldest first, and returns one position from −1 to 1. It cannot look ahead, because it is handed nothing but the past.
+# Write any rule you like. It gets `recent`, an array of one window's 20 changes in percent, oldest first, and returns one position from −1 to 1.
 #
-# You might bet against the last few candles, follow the whole window, or stay out except after a big move. Any valid position passes the check; the cell after it tells you how you did on the earlier candles.
+# You might bet against the last few candles, follow the whole window, or stay out except after a big move. Any valid position passes the check, and the cell after it scores you on the earlier candles. Until you pass, it scores a rule that bets against the last five.
 
 
 # %% exercise="my_rule" points=1
@@ -562,7 +562,7 @@ try_rule(later)
 #
 # ## Your own prices
 #
-# Every lesson chooses its prices in one cell near the top, so you can take the course with a stock that you care about. There are two ways in.
+# Every lesson chooses its prices in one cell near the top, so you can take the course with a stock that you care about.
 #
 # **Download it.** With an internet connection, this asks Yahoo Finance. The range stops on the day *before* the second date, and a range that is over is kept on your computer for next time.
 #
@@ -570,9 +570,9 @@ try_rule(later)
 # days = helpers.download("TSLA", "2020-01-01", "2025-01-01")
 # ```
 #
-# Add `interval="1m"` for minutes. Yahoo keeps those for only 30 days, and stamps each with the time at which it *began*. If you ask for older ones, the error gives dates that work.
+# Add `interval="1m"` for minutes. Yahoo keeps those for only 30 days, and stamps each with the time at which it *began*.
 #
-# **Read a file.** Most price sites offer a CSV or Excel file, and no two look alike. Put yours beside this notebook and give its name to `helpers.read_candles`. To try it out, we write a small made-up file as a Spanish site might: newest first, with semicolons, decimal commas, and volumes in millions.
+# **Read a file.** Put a CSV or Excel file beside this notebook, and give its name to `helpers.read_candles`. Here is a made-up one, as a Spanish site might write it: newest first, with semicolons, decimal commas, and volumes in millions.
 
 # %%
 export = Path(tempfile.mkdtemp()) / "prices.csv"
@@ -588,7 +588,7 @@ except ValueError as error:
     print(error)
 
 # %% [markdown]
-# It refuses, and it is right to. Are these two days in March, or one in April and one in May? A longer file would settle it, as soon as a day went past 12. A guess could scramble the order of time without a sound, and you have seen what that does. The message says how to answer.
+# Are these two days in March, or one in April and one in May? A guess could scramble the order of time without a sound, so it asks.
 
 # %%
 helpers.read_candles(export, dayfirst=True)
@@ -597,7 +597,7 @@ helpers.read_candles(export, dayfirst=True)
 assert helpers.read_candles(export, dayfirst=True)["close"].tolist() == [1191, 1204.5]
 
 # %% [markdown]
-# Oldest first, with our five columns. Whichever way your prices arrive, plot the close before you trust them: a cliff where the price halves overnight is usually a split that nobody adjusted for.
+# Whichever way your prices arrive, plot the close before you trust them: a cliff where the price halves overnight is usually a split that nobody adjusted for.
 #
 # ## What you have learned
 #

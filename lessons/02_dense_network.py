@@ -5,7 +5,7 @@
 #
 # [Lesson 01](01_candles.ipynb) left you holding a window: 20 opens, 20 volumes and a mean. Somehow those must turn into *buy* or *sell*. The machine that does it is a neural network, and in spite of the name it knows only three tricks: multiply, add, and replace a negative number with zero.
 #
-# By the end you will have built the course's network, all 21,622 numbers of it, and run it on real prices. You will be able to say what each of those numbers does, and why the network would be pointless without the third trick.
+# By the end you will have built the course's network, all 21,622 numbers of it, and will know why it would be pointless without the third trick.
 #
 # It takes about 70 minutes. If array shapes are new to you, keep [primer A](A_arrays.ipynb) to hand.
 
@@ -77,7 +77,7 @@ print(f"score: {neuron(moves, np.array([0.5, 1.0, 2.0]), -0.3):.2f}")
 assert np.isclose(neuron(moves, np.array([0.5, 1.0, 2.0]), -0.3), 0.5)
 
 # %% [markdown]
-# That agrees with the table. Below, the neuron is drawn in the usual way, with numbers flowing from left to right. A thick line is a large weight, and a dashed line a negative one. The other panel shows the score it would give to every possible latest move, with the two older moves left as they are.
+# Below, the neuron is drawn with numbers flowing from left to right. A thick line is a large weight, and a dashed line a negative one. The other panel shows the score it would give to every possible latest move, with the two older moves left as they are.
 #
 # **Try it:** turn her into a trader who bets *against* the latest move. Then make her ignore it. What does the bias do to the line that the weight cannot? And can any setting make the line bend?
 
@@ -94,13 +94,13 @@ def one_neuron(axes, latest_weight=2.0, bias=-0.3):
     axes[0].set_title(f"These three moves score {score:z.2f}")
     line = [neuron(np.array([0.2, -0.1, move]), weights, bias) for move in possible_moves]
     pictures.draw_response(possible_moves, line, axes[1]).plot(moves[-1], score, "ko")
-    axes[1].set(ylim=(-3.1, 3.1), title=f"A straight line, with slope {latest_weight:g}")
+    axes[1].set(ylim=(-3.1, 3.1), title=f"The slope is {latest_weight:g}")
 
 
 # %% [markdown]
-# The weight tilts the line and the bias lifts it. Nothing bends it. Remember that, because it is about to cause trouble.
+# The weight tilts the line and the bias lifts it. Nothing bends it, which is about to cause trouble.
 #
-# Notice too that one piece of code played all of those traders. The strategy is entirely in the numbers. When we say later that a network *learns*, we shall mean only that its weights and biases change.
+# One piece of code played all of those traders: the strategy is entirely in the numbers. When a network *learns*, all that happens is that its weights and biases change.
 #
 # ## A layer is a row of opinions
 #
@@ -149,7 +149,7 @@ assert np.allclose(layer_by_loop(batch, weights, biases)[[0, 3]], [[0.5, -0.2], 
 #
 # ## Two loops become one symbol
 #
-# Take a row from one table and a column from another, multiply them entry by entry, add up, and do so for every row and every column. This chore is so common that it has a name, the [**matrix product**](glossary.md#matrix-product) (a *matrix* is a table of numbers), and Python has a symbol for it: `@`.
+# Take a row from one table and a column from another, multiply them entry by entry, add up, and do so for every row and every column. This is the [**matrix product**](glossary.md#matrix-product) (a *matrix* is a table of numbers), written `@`.
 
 # %% alt="A table of four rows and three columns, times a table of three rows and two columns, gives a table of four rows and two columns. The first row, the first column and the entry they make are shaded."
 pictures.draw_product(batch, weights, row=0, column=0)
@@ -188,26 +188,26 @@ layer = check("my_layer")
 # Solution: `@` does both loops and the sum inside the neuron. Each row of the result depends on its own row of the batch and no other, so moments that share a batch cannot influence each other.
 
 # %% [markdown]
-# Is it only shorter? Race the two on a layer of realistic size: 200 rows of 41 random inputs, and 100 neurons. `rng.standard_normal(shape)` fills an array with random numbers scattered around 0, about two thirds of them between −1 and 1. The seed, 0, makes them the same on every run.
+# Is it only shorter? Race the two on a layer of realistic size: 200 rows of 41 random inputs, and 100 neurons. `rng.standard_normal(shape)` fills an array with random numbers, about two thirds of them between −1 and 1.
 
 # %%
 rng = np.random.default_rng(0)
 big = rng.standard_normal((200, 41)), rng.standard_normal((41, 100)), rng.standard_normal(100)
 print("Same scores:", np.allclose(layer(*big), layer_by_loop(*big)))
 
-# %% tags=["nbval-ignore-output"]
+# %%
 loop_time = min(repeat(lambda: layer_by_loop(*big), number=1, repeat=2))
 product_time = min(repeat(lambda: layer(*big), number=1, repeat=10))
-print(f"loops: {loop_time * 1000:.0f} ms    matrix product: {product_time * 1000:.2f} ms")
+print("At least 20 times as fast:", loop_time > 20 * product_time)
 
 # %% tags=["claim"]
 assert np.allclose(layer(*big), layer_by_loop(*big)) and loop_time > 20 * product_time
 assert 0.65 < (np.abs(big[0]) < 1).mean() < 0.70
 
 # %% [markdown]
-# Your times will differ, but it will not be close. The arithmetic is the same; `@` hands all of it at once to code that is tuned for your processor. That is why, in this course, you can retrain a network by dragging a slider.
+# Print the two times to see the margin on your machine. The arithmetic is the same; `@` hands all of it at once to code that is tuned for your processor. That is why, in this course, you can retrain a network by dragging a slider.
 #
-# ## More layers, and a disappointment
+# ## More layers
 #
 # If one layer is good, two should be better. Give our traders a manager, a neuron whose inputs are their two scores. The manager counts the first trader double, counts the second once, and adds a bias of 0.1.
 
@@ -218,9 +218,9 @@ verdicts = layer(opinions, manager_weights, manager_biases)
 verdicts.round(2)
 
 # %% [markdown]
-# **Predict:** can this team of three do anything that a single neuron could not?
+# Can this team of three do anything that a single neuron could not?
 #
-# Follow the latest move through the team. It reaches the manager by two routes: × 2 × 2 through the first trader, and × (−1) × 1 through the second. In all it is multiplied by 4 − 1 = 3. So it simply has a weight of 3, and the same goes for the other inputs. In symbols, with a batch $X$, weights $W$ and biases $b$:
+# Follow the latest move through the team. It reaches the manager by two routes: × 2 × 2 through the first trader, and × (−1) × 1 through the second. In all it is multiplied by 4 − 1 = 3. So it simply has a weight of 3, and the same goes for the other inputs. In symbols, with a batch $X$, the two layers' weights $W_1, W_2$ and biases $b_1, b_2$, and $XW$ for `X @ W`:
 #
 # $$(X W_1 + b_1)\, W_2 + b_2 \;=\; X\,(W_1 W_2) + (b_1 W_2 + b_2)$$
 #
@@ -280,7 +280,7 @@ relu = check("my_relu")
 #
 # The middle layer is called a [**hidden layer**](glossary.md#hidden-layer), because from outside you see only what goes in and what comes out.
 #
-# **Try it:** slide the move through zero, and watch one neuron hand over to the other. Lower the hidden bias: what kind of move does the network now ignore? Put the bias back to 0, and find the fall weight that straightens the line again.
+# **Try it:** slide the move through zero, and watch one neuron hand over to the other. Lower the hidden bias: what kind of move does the network now ignore? Put the bias back to 0, and find the `fall_weight` that straightens the line again. That is the weight on the way *out* of the fall neuron.
 
 
 # %% alt="Left: a network with one input, two hidden neurons and one output; the rise neuron is on and the fall neuron is at zero. Right: its score is a V, lowest when the move is zero."
@@ -313,13 +313,13 @@ assert np.allclose(quiet[np.abs(possible_moves) <= 0.4], 0) and len(pictures.fin
 #
 # With a hidden bias of −0.4, both neurons stay off until the move is bigger than 0.4% one way or the other. The V gets a flat floor, and the network ignores small moves. With a bias of 0 and a fall weight of −1, the two halves join up into a straight line.
 #
-# Each hidden neuron brings one bend, at the place where it switches on. Its bias moves the bend, and its outgoing weight sets how sharply the line turns there.
+# Each hidden neuron brings one bend, at the place where it switches on (in the V, the two coincide). Its bias moves the bend, and its outgoing weight sets how sharply the line turns there.
 #
 # </details>
 #
 # ## From layers to a network
 #
-# A [**dense network**](glossary.md#dense-network) is a chain of such layers. It is *dense* because every neuron reads every output of the layer before. In code it is nothing more than a list of `(weights, biases)` pairs, and running a batch through it from first layer to last is a [**forward pass**](glossary.md#forward-pass).
+# A [**dense network**](glossary.md#dense-network) is a chain of such layers. It is *dense* because every neuron reads every output of the layer before. In code it is a list of `(weights, biases)` pairs, and running a batch through it from first layer to last is a [**forward pass**](glossary.md#forward-pass).
 #
 # ### Exercise 4: find the bug
 #
@@ -387,16 +387,13 @@ _ = check("my_capped_network")
 
 # %% alt="The wanted graph as a dashed line, flat then rising then flat, with the score of your network drawn over it."
 grid = np.linspace(-1, 1, 201).reshape(-1, 1)  # a batch of 201 rows, with one input each
-attempt, wanted = forward(my_capped_network(), grid), np.clip(grid, -0.5, 0.5)
-ax = pictures.draw_response(grid, attempt)
-ax.plot(grid, wanted, "--", color=show.INK)
-ax.set_title(f"Your network is at most {np.abs(attempt - wanted).max():.2f} from the dashed line")
+pictures.draw_attempt(grid, np.clip(grid, -0.5, 0.5), lambda: forward(my_capped_network(), grid))
 plt.show()
 
 # %% [markdown]
 # ## What bends buy
 #
-# The method of that exercise works for any unbroken curve. Walk along it from left to right, and whenever you need to turn, add a neuron that switches on there. Its outgoing weight is the change of slope that you need. Here is that recipe applied to a made-up wiggle (`np.diff` gives the differences between neighbours in an array).
+# Bends can follow any unbroken curve. Walk along it from left to right, and whenever you need to turn, add a neuron that switches on there. Its outgoing weight is the change of slope that you need. Here is that recipe applied to a made-up wiggle (`np.diff` gives the differences between neighbours in an array).
 
 
 # %%
@@ -431,7 +428,7 @@ assert np.abs(forward(trace(wiggle, 30), grid) - wiggle(grid)).max() < 0.03
 #
 # ### Exercise 6: count the cost
 #
-# `sizes` is a list with the number of inputs, then the number of neurons in each layer. The two traders were `[3, 2]`, and the V was `[1, 2, 1]`. Return the number of parameters, as an integer.
+# `sizes` is a list with the number of inputs, then the number of neurons in each layer. The two traders were `[3, 2]`, and the V was `[1, 2, 1]`. Return the number of parameters, as an integer. `pairwise(sizes)`, imported at the top, goes through each size together with the next.
 
 
 # %% exercise="my_count" points=1
@@ -453,7 +450,7 @@ count = check("my_count")
 # Solution: The V has (1 × 2 + 2) + (2 × 1 + 1) = 7. The inputs are not neurons, so they have no biases.
 
 # %% [markdown]
-# The next slider fills a network with random weights and biases, and draws what it makes of one input. Nobody designed these curves. They show what kind of shape each size can produce.
+# The next slider fills a network with random weights and biases, and draws what it makes of one input.
 #
 # **Predict, then slide:** if you double the width to 32, will the bends double? Will the parameters? Then go to the largest network of all, and take its ReLUs away. Last, switch them back on and try a deep network of width 2.
 
@@ -498,7 +495,7 @@ assert count([1, 32, 32, 32, 32, 1]) == 3265 and bends_of(4, 32, "off") == 0
 #
 # Twice the width gives about twice the bends. But it takes nearly four times the parameters, since each of twice as many neurons reads twice as many inputs.
 #
-# Without ReLU, the 3,265 parameters of the largest network draw a straight line, which two could have done.
+# Without ReLU, the 3,265 parameters of the largest network draw a straight line, which takes only two.
 #
 # The deep, narrow networks hold a surprise: they are flat even with ReLU. Both neurons of the second layer happen to be off for every input shown, so nothing gets past them. In a wide layer, such bad luck is very unlikely.
 #
@@ -517,7 +514,7 @@ for pair in pairwise(sizes):
 print(f"{'in all:':>26} {count(sizes):>6,}")
 
 # %% [markdown]
-# There are the 21,622. Nobody could set so many by hand, so we start them off knowing nothing: small random weights, and biases of zero. The weights need to differ, or all the neurons in a layer would hold the same opinion.
+# Nobody could set 21,622 numbers by hand, so we start them off knowing nothing: small random weights, and biases of zero. The weights need to differ, or all the neurons in a layer would hold the same opinion.
 
 
 # %%
@@ -531,7 +528,7 @@ def new_network(sizes, rng):
 network = new_network(sizes, np.random.default_rng(0))
 
 # %% [markdown]
-# Now for real prices. As always, we keep the later candles in the drawer. All the earlier windows go through in one batch.
+# Now for real prices: all the earlier windows, in one batch.
 #
 # **Predict:** the weights are around ±0.1, and every score so far has been around 1. How big will the logits be?
 
@@ -547,7 +544,7 @@ assert count(sizes) == 21_622
 assert logits[0].round().tolist() == [-6701, 4387] and 1000 < np.median(np.abs(logits)) < 3000
 
 # %% [markdown]
-# Thousands! The first window scores −6,701 for buy and 4,387 for sell. When a result surprises you, first suspect the code. `helpers` has the version that the rest of the course uses, so compare with that, from the same seed.
+# Thousands! The first window scores −6,701 for buy and 4,387 for sell. When a result surprises you, first suspect the code, so compare with the version in `helpers`.
 
 # %%
 course_network = helpers.new_network(sizes, np.random.default_rng(0))
@@ -573,7 +570,7 @@ plt.show()
 assert 0.4 < (np.concatenate(hidden) > 0).mean() < 0.6
 
 # %% [markdown]
-# About half of the hidden neurons are on, as you would expect when a random score is as likely to be negative as positive. Nothing odd there. But look at the inputs on the left, where every second dot has almost vanished. Here they are on a proper scale.
+# About half of the hidden neurons are on, as you would expect when a random score is as likely to be negative as positive. But look at the inputs on the left, where every second dot has almost vanished. Here they are on a proper scale.
 
 # %% alt="The 41 inputs of the first window. The volumes are bars of one to three hundred thousand. The prices are dots that seem to lie at zero."
 pictures.draw_inputs(windows[0])
@@ -587,7 +584,7 @@ assert 400 < np.median(windows[:, 1::2].mean(axis=1) / windows[:, ::2].mean(axis
 # %% [markdown]
 # The prices are about 150, and the volumes about 180,000: over a thousand times as large. This is a busy window, just after the opening bell, but even in a typical one the ratio is about 500. A neuron knows nothing of dollars or shares. It multiplies whatever it is given, and a tenth of 180,000 is still a big number.
 #
-# That accounts for the size of the logits. Does it do any other harm? We shall leave the inputs as they are for now, and you might write down your guess. Think of this picture when you see how the trained network behaves.
+# That accounts for the size of the logits. Does it do any other harm? Write down your guess for lesson 06.
 #
 # ## What you have learned
 #

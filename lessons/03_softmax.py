@@ -42,7 +42,7 @@ real_logits[:3].round()
 #
 # Start with gentler numbers: buy scores 2, and sell scores 1. We would like to turn them into [**probabilities**](glossary.md#probability), numbers from 0 to 1 that add up to 1, as in a forecast of "70% rain, 30% dry".
 #
-# The obvious way is to give each score its share of the total, so that buy gets 2/3 and sell 1/3.
+# The obvious way is to divide each score by the total, so that buy gets 2/3 and sell 1/3.
 #
 # **Predict:** logits can be negative. What will this do to (2, −1)? And to (−2, −1), where sell has the higher score?
 
@@ -53,9 +53,9 @@ for pair in np.array([[2.0, 1.0], [2.0, -1.0], [-2.0, -1.0]]):
 # %% [markdown]
 # The second pair gets 200% and −100%, which is nonsense. The third is worse, because it looks sensible and favours the wrong side.
 #
-# Shares only work for positive numbers. So we need a step that makes every score positive and keeps them in order. Raising a number to the power of the score does both. The custom is to use $e \approx 2.718$, and $e^z$ is `np.exp(z)`. Each extra point of score multiplies the result by $e$, and a negative score gives a small positive fraction.
+# So we need a step that makes every score positive and keeps them in order. Raising a number to the power of the score does both. The custom is to use $e \approx 2.718$, and $e^z$ is `np.exp(z)`. Each extra point of score multiplies the result by $e$, and a negative score gives a small positive fraction.
 #
-# | | Logit $z$ | $e^z$ | Share of the total |
+# | | Logit $z$ | $e^z$ | Part of the total |
 # | --- | ---: | ---: | ---: |
 # | buy | 2 | 7.39 | 73.1% |
 # | sell | 1 | 2.72 | 26.9% |
@@ -80,7 +80,7 @@ assert np.allclose(simple_softmax(np.array([2.0, 1.0])), [0.731, 0.269], atol=5e
 assert np.allclose(np.exp([2, 1]), [7.39, 2.72], atol=5e-3)
 
 # %% [markdown]
-# All three pairs now make sense. And here is a curiosity: (−2, −1) gives the same two numbers as (2, 1), the other way round. The slider will show you why.
+# All three pairs now make sense. Curiously, (−2, −1) gives the same two numbers as (2, 1), the other way round.
 #
 # **Try it:** note the probabilities for (2, 1). Then try (5, 4), and (−3, −4). What is the only thing that the softmax cares about? How large does that thing have to be for 99%?
 
@@ -124,10 +124,10 @@ print(f"{np.mean(broken):.0%} of the windows give nan")
 # %% tags=["claim"]
 assert real_logits[0].round().tolist() == [-6701, 4387] and broken[0]
 assert 0.5 < np.mean(broken) < 0.6
-assert 709 < np.log(np.finfo(float).max) < 710 and 1900 < real_logits[0, 1] / np.log(10) < 1910
+assert 709 < np.log(np.finfo(float).max) < 710
 
 # %% [markdown]
-# The largest number that NumPy's floats can hold is about $e^{709}$, and $e^{4387}$ has some 1,900 digits. The computer gives up and writes `inf`, for infinity. This is [**overflow**](glossary.md#overflow). Then it divides infinity by infinity and gets `nan`, "not a number", which spoils every sum that it touches from then on.
+# The largest number that NumPy's floats can hold is about $e^{709}$. For $e^{4387}$ the computer gives up and writes `inf`, for infinity. This is [**overflow**](glossary.md#overflow). Then it divides infinity by infinity and gets `nan`, "not a number", which spoils every sum that it touches from then on.
 #
 # Two very negative logits fail too: both powers are rounded to 0, and 0 / 0 is also `nan`. Between the two faults we have lost more than half of our windows.
 #
@@ -163,7 +163,7 @@ row_softmax(real_logits[0])
 # %% [markdown]
 # ## Rows or columns?
 #
-# We have thousands of windows, and would like to do them all in one go, as the network does. That needs some care, because a table can be added up in more than one direction. Here is a batch of three windows.
+# We would like to do all the windows in one go, but a table can be added up in more than one direction. Here is a batch of three windows.
 
 # %%
 table = np.array([[2.0, 1.0], [0.0, 3.0], [1.0, 1.0]])
@@ -238,17 +238,17 @@ assert np.sum(ordinary.max(axis=1) <= 0.9999) == 1 and 3000 < np.median(np.abs(g
 # %% [markdown]
 # It is certain, in every window but one. The softmax can only express doubt about gaps smaller than 5 or so, and ours are in the thousands. Out there the curve is flat, and a gap of 300 looks just like a gap of 30,000. This is called [**saturation**](glossary.md#saturation). We are back to betting everything on the larger score.
 #
-# Take a warning from this, too. A network's "probability" is a number that adds up properly, and no more. It is not evidence that the network is right that often. This one is certain because trading volumes are large numbers.
+# A network's "probability" is not evidence that it is right that often. This one is certain because trading volumes are large numbers.
 #
 # ## Judge the gap by the size of the scores
 #
 # Is a lead of 99 points large? In a game that ends 100 to 1, it is a rout. In one that ends 1,099 to 1,000, it was close. What counts is the gap *compared with the scores*.
 #
-# So, before the softmax, we divide each row by its own size: the largest logit plus the smallest, both without their signs. That leaves a gap of at most 1, and so a confidence of at most 73.1%, which is rather timid. To adjust that, we multiply the divisor by a setting called the [**decision bias**](glossary.md#decision-bias). The course uses 0.15.
+# So, before the softmax, we divide each row by its own size: the largest logit plus the smallest, both without their signs (written $|z|$). The rout's gap becomes 99/101, and the close game's 99/2,099. No gap can come out above 1, so no confidence above 73.1%, which is rather timid. To adjust that, we multiply the divisor by a setting called the [**decision bias**](glossary.md#decision-bias). The course uses 0.15.
 #
 # $$\text{divisor} = \big(\,|\text{largest}| + |\text{smallest}|\,\big) \times \text{decision bias} \qquad\qquad p = \text{softmax}\!\left(\frac{\text{logits}}{\text{divisor}}\right)$$
 #
-# In spite of its name, this has nothing to do with a neuron's bias, and it favours neither buy nor sell. It sets how bold the decision is. Here it is for the logits (1.099, 1.0):
+# This has nothing to do with a neuron's bias, and it favours neither buy nor sell. The remedy and its name are this course's own; elsewhere, a divisor inside a softmax is called a *temperature*. Here it is for the logits (1.099, 1.0):
 #
 # | | Decision bias 0.15 | Decision bias 0.05 |
 # | --- | ---: | ---: |
@@ -277,9 +277,9 @@ for bias, divisor, gap, chance in [(0.15, 0.315, 0.314, 0.578), (0.05, 0.105, 0.
 assert round(biased_row(np.array([1099.0, 1000.0]), 0.15)[0], 3) == 0.578
 
 # %% [markdown]
-# The last line is what we came for. Logits a thousand times larger give the very same answer, so their sheer size can no longer saturate anything.
+# The last line is what we came for: logits a thousand times larger give the very same answer.
 #
-# Whenever you divide, ask whether the divisor can be 0. It can here, if both logits are 0, and a network gives exactly that when its last hidden layer is all switched off and its biases are zero. The sensible answer is 50/50. We get it by dividing such a row by 1 instead, which leaves it as (0, 0).
+# Whenever you divide, ask whether the divisor can be 0. It can here, if both logits are 0. We divide such a row by 1 instead, which leaves it as (0, 0) and gives 50/50.
 #
 # ### Exercise 3: find two bugs
 #
@@ -326,7 +326,7 @@ assert np.allclose(biased_softmax(np.zeros((1, 2)), 0.15), 0.5)
 assert round(row_softmax(np.array([1.099, 1.0]) / 1.249)[0], 3) == 0.520
 
 # %% [markdown]
-# ## The bug that sees the future
+# ## The worse bug
 #
 # *Finish exercise 3 before you read on.* One of its bugs merely gives wrong numbers. The other is of a kind that ruins real trading research, so let us put it back on purpose, alone.
 
@@ -357,13 +357,13 @@ assert np.array_equal(whole_batch_softmax(real_logits, 0.15).argmax(1), biased.a
 # %% [markdown]
 # It can. Whenever a later window brings a record logit, the divisor grows, and a decision that was *already made* is quietly revised. The side never changes, but the confidence does, and so will the bet. In the end it depends on something that happened weeks afterwards.
 #
-# No trader could have placed that bet, since no trader had those weeks to hand. This is [look-ahead](glossary.md#look-ahead), as in lesson 01, but far better hidden: nothing crashed, and on a single row the function is perfect.
+# No trader could have placed that bet. This is [look-ahead](glossary.md#look-ahead), as in lesson 01, but far better hidden: nothing crashed, and on a single row the function is perfect.
 #
 # The experiment that caught it is worth keeping: **add later data, and check that earlier decisions stay the same.** [Lesson 12](12_look_ahead.ipynb) turns it into a test for any strategy.
 #
 # ## What the decision bias costs
 #
-# Back to the correct version. In the next picture the sell logit stays at 1, and the curve shows what happens as the buy logit varies. It starts at the worked example, or very nearly.
+# Back to the correct version. In the next picture the sell logit stays at 1, and the curve shows what happens as the buy logit varies.
 #
 # **Try it:** move the decision bias to each end, and watch the curve go from a cliff to a gentle slope. Then return to 0.15 and slide the buy logit down through zero. What happens on the left of the picture?
 
@@ -379,12 +379,12 @@ def boldness(axes, decision_bias=0.15, buy=1.1):
     chosen = biased_softmax(np.array([[buy, 1.0]]), decision_bias)[0]
     pictures.probability_curve(buy_logits, curve, "buy logit (the sell logit is 1)", axes[0])
     axes[0].plot(buy, chosen[0], "ko")
-    axes[0].set_title(f"Every negative buy logit gives {curve[0]:.2%} for buy")
+    axes[0].set_title(f"The least that buy can get is {curve[0]:.2%}")
     pictures.probability_bars(chosen, axes[1])
 
 
 # %% [markdown]
-# To the left of zero the curve is flat. Not nearly flat, as the tail of an S would be, but exactly so, whatever the decision bias. (It is easiest to see at 0.5.) That deserves a closer look.
+# To the left of zero the curve is flat. Not nearly flat, as the tail of an S would be, but exactly so, whatever the decision bias. (It is easiest to see at 0.5.)
 #
 # **Predict:** which of these three rows will be the most confident?
 
@@ -407,13 +407,13 @@ assert biased.max() < 0.99874
 #
 # </details>
 #
-# So our cure has a price. The network can only express doubt when its two logits have the same sign. Otherwise a small change to its weights changes nothing in its decision, and so gives no clue about which way is better. We shall live with that for now. The learners in the last part of the course need such clues, and they go back to the ordinary softmax.
+# So our cure has a price. The network can only express doubt when its two logits have the same sign. Otherwise a small change to its weights changes nothing in its decision, and so gives no clue about which way is better. The learners in the last part of the course need such clues, and go back to the ordinary softmax.
 #
 # ## From probabilities to a position
 #
 # One step remains. A [position](glossary.md#position) runs from −1 (everything short) through 0 (all in cash) to +1 (everything long). A confidence of 50% should bet nothing, and 100% should bet everything. The simplest rule joins those with a straight line:
 #
-# $$\text{size of the bet} = (\text{confidence} - 0.5) \times 2$$
+# $$\text{bet} = (\text{confidence} - 0.5) \times 2$$
 #
 # We go long by that much if buy is ahead, and short if sell is.
 #
@@ -425,7 +425,7 @@ assert biased.max() < 0.99874
 #
 # ### Exercise 4: the bet
 #
-# `probabilities` has shape (rows, 2), with buy in column 0 and sell in column 1. Return the positions, as an array of shape (rows,). You can follow the rule step by step, but stare at the table first: there is a shortcut.
+# `probabilities` has shape (rows, 2), with buy in column 0 and sell in column 1. Return the positions, as a NumPy array of shape (rows,). You can follow the rule step by step, but stare at the table first: there is a shortcut.
 
 
 # %% exercise="my_positions" points=1
@@ -457,7 +457,7 @@ assert np.allclose(positions, helpers.to_positions(biased))
 # %% [markdown]
 # ### Exercise 5: work backwards
 #
-# You have followed logits to a position. Now go the other way. Find two logits, **both negative**, that make the agent bet half its money on a fall: a position between −0.52 and −0.48, at a decision bias of 0.15. Return them as a list, `[buy, sell]`.
+# Now go the other way. Find two logits, **both negative**, that make the agent bet half its money on a fall: a position between −0.52 and −0.48, at a decision bias of 0.15. Return them as a list, `[buy, sell]`.
 #
 # Trial and error will do, since the check tells you the position that you reached. When you have one answer, can you write down a second without any more trials?
 
@@ -488,7 +488,7 @@ assert (halves.round(3) == -0.505).all()
 # %% [markdown]
 # ## The whole agent
 #
-# The chain is complete: candles, window, logits, probabilities, position. Here it is at work on the earlier candles, with ten untrained networks to choose from. Each position is drawn at the last candle of its window, the moment when it is decided.
+# The chain is complete: candles, window, logits, probabilities, position. Here it is at work on the earlier candles, with ten untrained networks to choose from.
 #
 # **Try it:** step through the seeds. How many of these networks ever really change their minds? Then go back to seed 0 and raise the decision bias. Does the agent become more thoughtful, or does it just bet less?
 
@@ -497,7 +497,7 @@ logits_by_seed = [
     helpers.forward(helpers.new_network(sizes, np.random.default_rng(seed)), windows)
     for seed in range(10)
 ]
-decided_at = earlier.index[19:-1]
+decided_at = earlier.index[19:-1]  # each window's last candle
 
 
 # %% alt="The position of an untrained network in each of the earlier minutes. It lies along the fully short line nearly all the time, with scattered points above it."
@@ -522,9 +522,9 @@ assert np.array_equal(np.sign(to_positions(biased_softmax(real_logits, 2.0))), n
 # <details>
 # <summary>What you should have seen</summary>
 #
-# Only seeds 3 and 5 change sides often. The other eight pick a side, and stay on it for more than 95% of the minutes, whatever the price does. That is odd for a machine that reads 41 fresh inputs each time, and we shall come back to it.
+# Only seeds 3 and 5 change sides often. The other eight pick a side, and stay on it for more than 95% of the minutes, whatever the price does. That is odd for a machine that reads 41 fresh inputs each time, and lesson 06 comes back to it.
 #
-# The decision bias changes how much is bet, but never which way. And we should admit that it has only partly cured the saturation. Seed 0's logits have opposite signs in 86% of the windows, and in all of those it makes the largest bet that it can.
+# The decision bias changes how much is bet, but never which way. And it has only partly cured the saturation. Seed 0's logits have opposite signs in 86% of the windows, and in all of those it makes the largest bet that it can.
 #
 # </details>
 #

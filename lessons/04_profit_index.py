@@ -5,13 +5,7 @@
 #
 # The obvious answer is to count how often it is right. In this lesson you will meet a trader who is right three times out of four and loses steadily, so we shall need a better answer than that.
 #
-# By the end you will be able to:
-#
-# - score any set of bets with the Profit Index, by hand and in NumPy;
-# - say whether a score is large or small, by comparing it with three yardsticks;
-# - work out how much of a score is luck, and how many windows it takes to make the luck small.
-#
-# It takes about 50 minutes.
+# By the end you can score any set of bets, say whether the score is large or small, and work out how much of it is luck. It takes about 50 minutes.
 
 # %%
 import matplotlib.pyplot as plt
@@ -39,7 +33,7 @@ minutes = helpers.load_sample("NVDA", "1m")
 # | 2 | 0.3 | 0.7 | −2.0 |
 # | 3 | 0.6 | 0.4 | −0.5 |
 #
-# The network was right in minutes 1 and 2, and wrong in minute 3. **Before you read on:** which of the two right calls deserves more credit? The first was bolder, but the second caught a bigger move.
+# The network was right in minutes 1 and 2, and wrong in minute 3. Which of the two right calls deserves more credit? The first was bolder, but the second caught a bigger move.
 #
 # A fair mark needs three things:
 #
@@ -125,7 +119,7 @@ def score(positions, targets):
 print(f"{score(three_positions, three_targets):.6f}")
 
 # %% [markdown]
-# Three minutes could agree by accident, so try both formulas on thousands of real windows, with an untrained network making the calls. The later candles stay in the drawer all through this lesson.
+# Three minutes could agree by accident, so try both formulas on thousands of real windows, with an untrained network making the calls.
 
 # %%
 earlier, later = helpers.split(minutes)
@@ -178,15 +172,15 @@ assert 0 < abs(yardsticks["coin flip"]) < 0.002 and np.mean(network_positions < 
 # %% [markdown]
 # Just 4%. Even in a soaring market, nearly all of the minute-to-minute movement cancels out. The coin is near zero, as it should be. Our network is close to always long's mirror image, because it happens to be short nearly all the time.
 #
-# Keep two numbers in mind: **0.048** is the ceiling, and **0.0019** is what you get for doing nothing. Small as it looks, 0.0019 is real money. Double it, and add it up over 5,908 minutes, and it comes to 22%. (The 27% also counts gains on gains, and the jumps between candles.)
+# Keep two numbers in mind: **0.048** is the ceiling, and **0.0019** is what you get for just holding the stock. Small as it looks, 0.0019 is real money. Double it, and add it up over 5,908 minutes, and it comes to 22%. (The 27% also counts gains on gains, and the jumps between candles.)
 #
 # ## Why not count how often it is right?
 #
-# [**Accuracy**](glossary.md#accuracy) is the share of bets that were on the right side. It is easier to explain than the Profit Index, and advertisements for trading systems are full of it. Let us build it, and see what it misses.
+# [**Accuracy**](glossary.md#accuracy) is the fraction of bets that were on the right side. Advertisements for trading systems are full of it, so let us see what it misses.
 #
 # ### Exercise 2: find the bugs
 #
-# This version works on positions of +1 and −1, as long as the price always moves. It gives our network an accuracy of almost nothing, which cannot be right. Mend it, so that:
+# This version works on positions of +1 and −1, as long as the price always moves. But it counts nearly all of our network's bets as wrong. Mend it, so that:
 #
 # - a bet is right if it has the same sign as the target, however small the bet is;
 # - windows where the position or the target is 0 are left out, being neither right nor wrong.
@@ -238,9 +232,9 @@ def blind_to_big_moves(missed, confidence):
 
 
 # %% [markdown]
-# The picture starts with a trader who is right three times out of four. **Predict, then slide:**
+# The left panel lines up all the moves by size, and the right one keeps a running total of the gains. **Predict, then slide:**
 #
-# 1. How accurate must this trader be to break even? Lower `missed` until the line ends above zero.
+# 1. This trader is right three times out of four. How accurate must it be to break even? Lower `missed` until the line ends above zero.
 # 2. Go back to 0.25, and lower `confidence`. What happens to the accuracy, and what to the Profit Index? Can caution turn the loss into a gain?
 
 
@@ -280,14 +274,14 @@ assert bold < 0 and np.isclose(timid, bold / 5)
 #
 # Accuracy ignores the size of the move. It ignores one other thing too, and you can use that to build a far worse case.
 #
-# Invent a trader, who may cheat by reading `targets`, with an accuracy of at least 95% and a Profit Index below 0. Return an array of the same shape as `targets`, with every position from −1 to 1 and none of them 0. The check uses 100 or more moves, all between −0.3% and +0.3% and some of them 0, so there is no giant move to miss. There are many right answers.
+# Invent a trader, who may cheat by reading `targets`, with an accuracy of at least 95% and a Profit Index below 0. Return a NumPy array of the same shape as `targets`, with every position from −1 to 1 and none of them 0. The check uses 100 or more moves, all between −0.3% and +0.3% and some of them 0, so there is no giant move to miss. There are many right answers.
 
 
 # %% exercise="my_unlucky_trader" points=2
 def my_unlucky_trader(targets):
     """Positions that are nearly always on the right side, and lose."""
     ### BEGIN SOLUTION
-    positions = np.where(targets >= 0, 1e-9, -1e-9)
+    positions = np.where(targets >= 0, 1e-5, -1e-5)
     biggest = np.argmax(np.abs(targets))
     positions[biggest] = -np.sign(targets[biggest])
     return positions
@@ -329,7 +323,7 @@ five = targets[np.random.default_rng(0).integers(len(targets), size=(5, 200))].m
 assert 15 < five.max() / five.min() < 25
 
 # %% [markdown]
-# It is the same trader and the same three weeks each time. Only the choice of windows changed, yet the highest score is about twenty times the lowest.
+# Only the choice of windows changed, yet the highest score is about twenty times the lowest.
 #
 # Five polls are too few to see a pattern, so take 2,000. A table of row numbers, with one batch in each row, does them all at once.
 
@@ -351,7 +345,7 @@ assert 0.64 < np.mean(np.abs(polls - polls.mean()) < polls.std()) < 0.72
 assert 0.32 < np.mean(polls < 0) < 0.38 and 2.4 < polls.std() / long_score < 2.8
 
 # %% [markdown]
-# On average the polls are right. But one poll is typically a long way off, and the [**standard deviation**](glossary.md#standard-deviation) says how far. To find it, take each score's distance from the mean, square the distances, average them, and take the square root; `.std()` does all that. About two scores in three land within one standard deviation of the mean.
+# On average the polls are right. But one poll is typically a long way off, and the [**standard deviation**](glossary.md#standard-deviation) says how far. To find it, take each score's distance from the mean, square the distances, average them, and take the square root; `.std()` does all that. When the scores pile up in a hill, as these do, about two in three land within one standard deviation of the mean.
 #
 # We shall call the standard deviation of a batch's score its *noise*. Here it is 0.005, **two and a half times the score that we are trying to measure**. One batch in three says that being long lost money.
 #
@@ -372,7 +366,7 @@ def poll(ax, batch_size=200):
 
 
 # %% [markdown]
-# Not 400, but 800. And to halve it again takes 3,200. In a bigger batch, lucky and unlucky windows cancel each other more thoroughly, but each halving costs four times the work.
+# Not 400, but 800. And to halve it again takes 3,200. In a bigger batch, lucky and unlucky windows cancel more thoroughly, but slowly.
 #
 # If four times the size means half the noise, then the noise times the *square root* of the size should stay the same. Does it?
 
@@ -397,7 +391,7 @@ ax.plot(every_size, spread / np.sqrt(every_size), label=f"{spread:.3f} / √size
 ax.plot(batch_sizes, [polls_of[n].std() for n in batch_sizes], "o", c=show.INK, label="measured")
 ax.axhline(abs(long_score), color=show.BENCHMARK, ls="--", label="size of always long's score")
 ax.set(xlabel="batch size (windows)", ylabel="noise in the Profit Index (%)", ylim=(0, None))
-ax.set_title(f"16 times the windows leave {polls_of[3200].std() / polls.std():.0%} of the noise")
+ax.set_title(f"3,200 windows have {polls_of[3200].std() / polls.std():.0%} of the noise of 200")
 ax.legend()
 plt.show()
 
@@ -406,7 +400,7 @@ assert round(spread, 2) == 0.07
 assert all(0.95 < polls_of[n].std() * np.sqrt(n) / spread < 1.05 for n in batch_sizes)
 
 # %% [markdown]
-# The law holds for the mean of any independent random draws, be they voters, dice or minutes. [Primer B](B_chance.ipynb) has more about it.
+# The law holds for the mean of any independent random draws, be they voters, dice or windows picked at random. [Primer B](B_chance.ipynb) has more about it.
 #
 # ### Exercise 4: how many windows?
 #
@@ -447,7 +441,7 @@ assert 5 < windows_needed(spread, long_score / 20) / (390 * 252) < 6
 #
 # ## A duel
 #
-# One last experiment, because the next lesson depends on it. Take two traders as different as can be: always long and always short, in a stock that rose 27%. Give each its own batch of 200 windows, and call the higher score the winner.
+# Take two traders as different as can be: always long and always short, in a stock that rose 27%. Give each its own batch of 200 windows, and call the higher score the winner.
 #
 # **Predict:** how often does always short win?
 
@@ -459,7 +453,7 @@ print(f"Always short wins {np.mean(short_polls > polls):.0%} of 2,000 duels")
 assert 0.27 < np.mean(short_polls > polls) < 0.33
 
 # %% [markdown]
-# About three duels in ten go to the wrong trader, and these two are opposites. Now imagine a duel between two networks that are almost the same.
+# About three duels in ten go to the wrong trader, and these two are opposites. The next lesson holds duels between networks that are almost the same.
 #
 # ## What you have learned
 #

@@ -5,7 +5,7 @@
 #
 # This optional primer covers the NumPy and pandas that the course leans on. Afterwards you can pick out any part of an array, say what shape a result will have before you run it, and line up today's price with yesterday's. It takes about 25 minutes.
 #
-# The small examples are made up, so that you can check them in your head. The last picture uses the real prices chosen here, four years of Apple.
+# The small examples are made up, so that you can check them in your head. Twice we also use the real prices chosen here, four years of Apple.
 
 # %%
 import matplotlib.pyplot as plt
@@ -46,7 +46,7 @@ moves = prices[1:] - prices[:-1]
 moves
 
 # %% [markdown]
-# A comparison also goes place by place, and gives an array of `True` and `False` called a [**mask**](glossary.md#mask). In square brackets, a mask keeps the places where it is `True`, and `~` turns it round. `True` counts as 1, so a mask's sum is a count and its mean is a fraction.
+# A comparison also goes place by place, and gives an array of `True` and `False` called a [**mask**](glossary.md#mask). In square brackets, a mask keeps the places where it is `True`, and `~` swaps `True` and `False`. `True` counts as 1, so a mask's sum is a count and its mean is a fraction.
 
 # %%
 rose = moves > 0
@@ -59,7 +59,7 @@ print("how many rose:", rose.sum(), " what fraction:", rose.mean())
 #
 # ### Exercise 1: what happens after a fall?
 #
-# Given an array of `moves`, return an array of those that came straight after a fall (a move below 0), in order. For 2, −1, 3, −4, −2, 5 the answer is 3, −2, 5. A fall on the last day has nothing after it.
+# Given an array of `moves`, return a NumPy array of those that came straight after a fall (a move below 0), in order. For 2, −1, 3, −4, −2, 5 the answer is 3, −2, 5. A fall on the last day has nothing after it.
 #
 # Replace the line that raises an error, run the cell, then run the check below it.
 
@@ -194,7 +194,7 @@ print(table.shape, "@", holdings.shape, "gives", worth.shape)
 # %% [markdown]
 # The two inner sizes, here the three stocks, must match, and they are summed away. The outer two remain: four days by two owners. (`*` is a different thing: it multiplies place by place, and adds nothing up.)
 #
-# **Try it:** work out your friend's worth on the last day, which is row 3 and column 1. Then move the sliders there. Which numbers went into it, and which played no part?
+# **Try it:** your friend's worth on the last day is in row 3 and column 1. Which six numbers went into it? Decide, then move the sliders there.
 
 
 # %% alt="The table of prices, the table of holdings and their product. One row of the first and one column of the second are shaded, with the one number that they make."
@@ -256,7 +256,7 @@ print("iloc:", close.iloc[1:3].to_numpy())
 print("loc: ", close.loc["2024-01-02":"2024-01-04"].to_numpy())
 
 # %% [markdown]
-# Arithmetic between two Series matches them by label, not by place, so our trick with two slices would subtract each day from itself. Use `.shift(1)` instead. It moves the values one row down, which puts yesterday's price on today's row.
+# Arithmetic between two Series matches them by label, not by place, so our trick with two slices would subtract each day from itself and give zeros. Use `.shift(1)` instead. It moves the values one row down, which puts yesterday's price on today's row.
 #
 # Its companion is `.rolling(3)`, which looks at each row together with the two before it.
 

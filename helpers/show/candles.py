@@ -57,16 +57,17 @@ def anatomy(
     ax.scatter(seconds, prices, s=shares / shares.max() * 160, color=style.PRICE, zorder=3)
     for second, price, count in zip(seconds, prices, shares, strict=True):
         above = price >= prices[0] and second > seconds[0]
-        offset = (0, 9) if above else (0, -16)
-        ax.annotate(f"{count}", (second, price), offset, textcoords="offset points", ha="center")
+        offset = (14, 9) if above else (14, -16)  # to the right, clear of the line
+        label = f"{count} shares"
+        ax.annotate(label, (second, price), offset, textcoords="offset points", ha="center")
 
     rows = [0, int(prices.argmax()), int(prices.argmin()), len(prices) - 1]
     _draw(ax, np.array([70]), prices[rows][None], width=5)
     ax.hlines(prices[rows], seconds[rows], 74, colors=style.GREY, linestyles=":", linewidth=1)
     for name, price in zip(PRICES, prices[rows], strict=True):
         ax.text(75, price, f"{name} ${price:.2f}", va="center")
-    ax.set(xlim=(-2, 88), xticks=range(0, 61, 15), ylabel="price ($)")
-    ax.set_xlabel("seconds into the minute (beside each trade: its number of shares)")
+    ax.set(xlim=(-5, 88), xticks=range(0, 61, 15), ylabel="price ($)")
+    ax.set_xlabel("seconds into the minute")
     ax.set_title(f"{len(prices)} trades become four prices and a volume of {shares.sum():,}")
     ax.margins(y=0.18)
     ax.grid(False)
@@ -98,7 +99,7 @@ def change_histogram(changes: np.ndarray, ax: Axes | None = None, limit: float =
     ax.set(xticks=[-limit, 0, limit], ylim=(0, 0.5), yticks=[0, 0.25, 0.5])
     ax.text(-limit, 0.44, f"{np.mean(changes < 0):.0%} fall")
     ax.text(limit, 0.44, f"{np.mean(changes > 0):.0%} rise", ha="right")
-    ax.set_title(f"The average move is {np.abs(changes).mean():.2f}%")
+    ax.set_title(f"The average size is {np.abs(changes).mean():.2f}%")
     style.percent_axis(ax)
     return ax
 

@@ -1,6 +1,6 @@
 """Pictures of a network at work: its weights, its activations and the probabilities it gives."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -98,6 +98,22 @@ def draw_response(moves: ArrayLike, scores: ArrayLike, ax: Axes | None = None) -
     ax.plot(np.ravel(moves), np.ravel(scores), color=style.AGENT, linewidth=2)
     ax.set(xlabel="latest move (%)", ylabel="score", xticks=[-1, 0, 1])
     ax.locator_params(axis="y", nbins=5)
+    return ax
+
+
+def draw_attempt(
+    moves: np.ndarray, wanted: np.ndarray, attempt: Callable[[], Any], ax: Axes | None = None
+) -> Axes:
+    """The `wanted` scores, dashed, and those that `attempt()` gives, if it gives any."""
+    try:
+        scores = np.asarray(attempt(), dtype=float).reshape(wanted.shape)
+        title = f"Your network is at most {np.abs(scores - wanted).max():.2f} from the dashed line"
+    except Exception:  # unfinished work can fail in any way, and the check has said how
+        scores = np.full(wanted.shape, np.nan)
+        title = "Your network cannot be drawn yet: see the check above"
+    ax = draw_response(moves, scores, ax)
+    ax.plot(moves, wanted, "--", color=style.INK)
+    ax.set_title(title)
     return ax
 
 
@@ -212,6 +228,7 @@ def gap_histogram(gaps: np.ndarray, ax: Axes | None = None) -> Axes:
     ax.stairs(*np.histogram(powers, bins=50, range=(0, top)), fill=True, color=style.AGENT)
     ax.axvspan(0, np.log10(5), color=style.GREY, alpha=0.25, linewidth=0, label="room for doubt")
     ax.set_xticks(range(top + 1), [f"{10**power:,}" for power in range(top + 1)])
+    ax.tick_params(axis="x", labelsize="small")
     ax.set(xlabel="size of the gap (each step is × 10)", ylabel="windows")
     ax.legend(loc="upper left", bbox_to_anchor=(0.18, 1))
     ax.set_title(f"Our typical gap is {np.median(np.abs(gaps)):,.0f}")

@@ -41,7 +41,9 @@ def _five_numbers(got: Any, prices: np.ndarray, shares: np.ndarray) -> str | Non
 
 
 def _a_position(got: Any, recent: np.ndarray) -> str | None:
-    if np.shape(got) != () or np.asarray(got).dtype.kind not in "iuf":
+    if np.shape(got) != ():
+        return f"It should give a single number, but gave {np.size(got)}."
+    if np.asarray(got).dtype.kind not in "iuf":
         return "It should give a single number."
     return None if -1 <= got <= 1 else "A position must lie between -1 and 1."
 
@@ -98,6 +100,7 @@ check = Checker(
                 lambda p, r: np.append(1000, equity(p, r))
             ),
             "The account starts with $1,000, not $1.": lambda p, r: np.cumprod(1 + p * r),
+            "The numbers are right. Wrap your list in `np.array`.": lambda p, r: list(equity(p, r)),
             "Multiply each return by its position.": lambda p, r: 1000 * np.cumprod(1 + r),
         },
     ),

@@ -65,6 +65,14 @@ def _every_layer(network: Network, inputs: np.ndarray, bend: Any) -> np.ndarray:
     return inputs
 
 
+def _compares_layers(network: Network, inputs: np.ndarray) -> np.ndarray:
+    for weights, biases in network:
+        inputs = inputs @ weights + biases
+        if (weights, biases) != network[-1]:
+            inputs = relu(inputs)
+    return inputs
+
+
 FIRST = (np.array([[1.0, -1.0]]), np.array([0.0, 0.5]))
 MIDDLE = (np.array([[1.0, -2.0], [-1.0, 1.0]]), np.array([0.5, 1.0]))
 LAST = (np.array([[-2.0], [1.0]]), np.array([0.25]))
@@ -110,6 +118,9 @@ check = Checker(
             "Python's `max` cannot compare a whole array with 0: use `np.maximum`.": (
                 lambda values: max(values, 0)
             ),
+            "A loop over a table gives whole rows. `np.maximum` works for any shape.": (
+                lambda values: np.array([max(value, 0) for value in values])
+            ),
         },
     ),
     Exercise(
@@ -122,6 +133,9 @@ check = Checker(
             ),
             "Now no layer has a ReLU. The hidden layers still need theirs.": (
                 lambda network, inputs: _every_layer(network, inputs, lambda values: values)
+            ),
+            "`==` and `!=` cannot tell layers apart. Loop over `network[:-1]` instead.": (
+                _compares_layers
             ),
             "The last layer has gone missing. Apply it after the loop.": (
                 lambda network, inputs: _every_layer(network[:-1], inputs, relu)
@@ -152,6 +166,9 @@ check = Checker(
             ),
             "A layer has a bias for each of its neurons, not for each of its inputs.": (
                 lambda sizes: sum(a * b + a for a, b in pairwise(sizes))
+            ),
+            "The inputs are not neurons, so they have no biases.": (
+                lambda sizes: count(sizes) + sizes[0]
             ),
             "Each neuron has a bias of its own: one for the whole layer is too few.": (
                 lambda sizes: sum(a * b + 1 for a, b in pairwise(sizes))

@@ -41,6 +41,11 @@ def _hasty(logits: np.ndarray, bias: float, axis: int | None, brackets: bool) ->
     return softmax(logits / np.where(divisor > 0, divisor, 1))
 
 
+def _flat_divisor(logits: np.ndarray, bias: float) -> np.ndarray:
+    divisor = np.abs(logits).sum(axis=1) * bias
+    return softmax(logits / np.where(divisor > 0, divisor, 1))
+
+
 check = Checker(
     Exercise(
         "my_row_softmax",
@@ -107,6 +112,7 @@ check = Checker(
             "One row alone is now right. But whose largest and smallest does each row get?": (
                 lambda logits, bias: _hasty(logits, bias, None, brackets=True)
             ),
+            "Add `keepdims=True`, so that each divisor stands beside its own row.": _flat_divisor,
             "`axis=0` looks down the columns. Each row needs its own largest and smallest.": (
                 lambda logits, bias: _hasty(logits, bias, 0, brackets=True)
             ),
@@ -125,6 +131,7 @@ check = Checker(
                 lambda p: (p.max(axis=1) - 0.5) * 2
             ),
             "These only reach from -0.5 to 0.5: double them.": lambda p: p[:, 0] - 0.5,
+            "The numbers are right. Wrap your list in `np.array`.": lambda p: list(to_positions(p)),
             "Long and short are swapped: column 0 is buy.": lambda p: p[:, 1] - p[:, 0],
         },
     ),

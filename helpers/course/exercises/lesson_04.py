@@ -23,7 +23,7 @@ def accuracy(positions: np.ndarray, targets: np.ndarray) -> float:
 
 
 def unlucky_trader(targets: np.ndarray) -> np.ndarray:
-    positions = np.where(targets >= 0, 1e-9, -1e-9)
+    positions = np.where(targets >= 0, 1e-5, -1e-5)
     biggest = np.argmax(np.abs(targets))
     positions[biggest] = -np.sign(targets[biggest])
     return positions
@@ -35,11 +35,11 @@ def is_unlucky(got: np.ndarray, targets: np.ndarray) -> str | None:
     if not (np.abs(got) <= 1).all():
         return "Every position must be from -1 to 1."
     if (got == 0).any():
-        return "Every window needs a bet, however small: no position may be 0."
+        return "No position may be 0, even where the target is 0 (as `np.sign` would make it)."
     if accuracy(got, targets) < 0.95:
         return f"Its accuracy is {accuracy(got, targets):.1%}, and should be at least 95%."
     if np.mean(got * targets) >= 0:
-        return "It is accurate enough, but its Profit Index is not below 0."
+        return "It is accurate enough, but does not lose. How large are its bets when it is right?"
     return None
 
 
@@ -79,6 +79,9 @@ check = Checker(
             ),
             "Each window has its own confidence: give `max` an `axis`.": (
                 lambda p, targets: np.mean((p.max() - 0.5) * direction(p) * targets)
+            ),
+            "`argmax` gives 0 for buy and 1 for sell, but the directions are +1 and -1.": (
+                lambda p, targets: np.mean((p.max(axis=1) - 0.5) * p.argmax(axis=1) * targets)
             ),
             "This is twice the Profit Index: do not double (confidence - 0.5).": (
                 lambda p, targets: 2 * index(p, targets)
@@ -137,6 +140,9 @@ check = Checker(
             ),
             "There are no part windows: round up with `np.ceil`.": (
                 lambda spread, noise: (spread / noise) ** 2
+            ),
+            "Adding 1 is one too many when the answer is already whole: use `np.ceil`.": (
+                lambda spread, noise: int((spread / noise) ** 2) + 1
             ),
             "Round up, not down: with one window fewer the noise is still too big.": (
                 lambda spread, noise: int((spread / noise) ** 2)

@@ -46,6 +46,15 @@ check = Checker(
             "The mask is one shorter than `moves`, so apply it to a slice.": (
                 lambda moves: moves[moves[:-1] < 0]
             ),
+            "The mask is one longer than your slice. Build it from `moves[:-1]`.": (
+                lambda moves: moves[1:][moves < 0]
+            ),
+            "The first move has nothing before it, but place -1 wraps round to the last.": (
+                lambda moves: moves[np.roll(moves, 1) < 0]
+            ),
+            "The numbers are right. Wrap your list in `np.array`.": (
+                lambda moves: list(after_falls(moves))
+            ),
         },
     ),
     Exercise(
@@ -54,6 +63,7 @@ check = Checker(
         cases=[
             (np.array([[1.0, 3.0], [8.0, 2.0]]),),
             (np.array([[1.0, 1.0, 2.0], [5.0, 0.0, 15.0]]),),
+            (np.array([[10, 30], [20, 20], [4, 1]]),),
         ],
         mistakes={
             "The totals are lined up with the columns: use `keepdims=True`.": (
@@ -64,6 +74,9 @@ check = Checker(
             ),
             "That is the total of the whole table: give `sum` an `axis`.": (
                 lambda table: table / table.sum()
+            ),
+            "An array of whole numbers cannot hold fractions: start from `table.astype(float)`.": (
+                lambda table: row_fractions(table).astype(table.dtype)
             ),
         },
     ),
