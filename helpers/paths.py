@@ -1,4 +1,4 @@
-"""Where the sample prices and the notebooks are."""
+"""Where the sample prices, the notebooks and their sources are."""
 
 from pathlib import Path
 
@@ -8,3 +8,5 @@ ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.par
 
 DATA = ROOT / "data"
 NOTEBOOKS = ROOT / "notebooks"
+LESSONS = ROOT / "lessons"
+HOMEWORK = ROOT / "homework"

@@ -8,7 +8,7 @@ import io
 import re
 import textwrap
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from IPython import get_ipython
 from IPython.display import display
@@ -84,23 +84,25 @@ class Checker:
     def __init__(self, *exercises: Exercise) -> None:
         self.exercises = {exercise.name: exercise for exercise in exercises}
 
-    def __call__(self, name: str, mode: Literal["explain", "quiet", "strict"] = "explain") -> Any:
-        """The notebook's function `name` if it passes, and otherwise the finished version.
-
-        "explain" shows the outcome, "quiet" shows nothing, and "strict" raises unless it passes.
-        """
+    def finished(self, name: str) -> Function:
+        """The course's own version of an exercise."""
         if name not in self.exercises:
             raise ValueError(f"There is no exercise {name!r}. There are: {list(self.exercises)}.")
-        exercise = self.exercises[name]
+        return self.exercises[name].reference
+
+    def __call__(self, name: str, strict: bool = False) -> Any:
+        """The notebook's function `name` if it passes, and otherwise the finished version.
+
+        It explains the outcome and never raises. If `strict`, it is silent or raises.
+        """
+        self.finished(name)  # refuses an unknown name
         answer = inspect.currentframe().f_back.f_globals.get(name)  # type: ignore[union-attr]
         # nbgrader gives no marks to a cell that writes to stderr, even if the answer is right.
         with contextlib.redirect_stderr(io.StringIO()):
-            problem = find_problem(exercise, answer)
+            problem = find_problem(self.exercises[name], answer)
         _stood_in.clear()
-        if mode == "explain":
+        if not strict:
             display(_note(name, problem))
-        elif mode == "strict" and problem:
+        elif problem:
             raise AssertionError(repr(_note(name, problem)))
-        if problem is None:
-            return answer
-        return _stand_in(exercise) if mode == "explain" else exercise.reference
+        return _stand_in(self.exercises[name]) if problem else answer

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from helpers.course.workspace import deliver
+from helpers.course.workspace import deliver, own_folder
 from helpers.paths import NOTEBOOKS
 
 DEFAULT_FOLDER = Path("my-course")
@@ -21,9 +21,7 @@ def open_in_jupyterlab(folder: Path) -> None:
 
 def start(folder: Path, open_lab: bool) -> None:
     """Make or refresh the student's copy of the notebooks, and open it."""
-    folder = folder.expanduser().resolve()
-    if folder == NOTEBOOKS.resolve():
-        raise ValueError("That is the course's own folder, which updates replace. Name another.")
+    folder = own_folder(folder)
     paths = sorted([*NOTEBOOKS.glob("*.ipynb"), *NOTEBOOKS.glob("*.md")])
     report = deliver({path.name: path.read_bytes() for path in paths}, folder)
     print(*report, f"Your notebooks are in {folder}", sep="\n", flush=True)
@@ -46,6 +44,15 @@ def make_parser() -> argparse.ArgumentParser:
         "--no-open", action="store_true", default=argparse.SUPPRESS, help="only copy"
     )
 
+    solving = commands.add_parser("solutions", help="write the solved lessons and homework")
+    solving.add_argument("folder", type=Path, metavar="FOLDER")
+
+    setting = commands.add_parser("assignment", help="write an nbgrader course")
+    setting.add_argument("folder", type=Path, metavar="FOLDER")
+    setting.add_argument(
+        "lessons", nargs="+", metavar="LESSON", help="such as 03, H1, or a .py source of your own"
+    )
+
     building = commands.add_parser("build", help="for authors: make notebooks/ from lessons/")
     building.add_argument("lessons", nargs="*", metavar="LESSON", help="such as 03; default: all")
     return parser
@@ -58,6 +65,14 @@ def main(argv: Sequence[str] | None = None) -> None:
             from helpers.course.build import build
 
             build(Path.cwd(), options.lessons)
+        elif options.command == "solutions":
+            from helpers.course.teaching import write_solutions
+
+            write_solutions(options.folder)
+        elif options.command == "assignment":
+            from helpers.course.teaching import write_assignments
+
+            write_assignments(options.folder, options.lessons)
         else:
             start(options.folder, open_lab=not options.no_open)
     except (ValueError, OSError) as error:

@@ -109,7 +109,7 @@ def _fault(exercise: Exercise, case: tuple, expected: Any, got: Any) -> str | No
             return exercise.accept(got, *copy.deepcopy(case))
         return difference(expected, got)
     except Exception:  # an answer so unlike the expected one that it cannot be compared
-        return f"It should give {_kind(expected)} like the expected one, but gave {_kind(got)}."
+        return f"It gave {_kind(got)} of another form than the task asks for: read the task again."
 
 
 def _alike(one: Any, other: Any) -> bool:
@@ -156,10 +156,8 @@ def find_problem(exercise: Exercise, answer: Any) -> Problem | None:
             if fault:
                 names = inspect.signature(exercise.reference).parameters
                 evidence = {name: _show(value) for name, value in zip(names, case, strict=False)}
-                if case or not exercise.accept:  # or it would give an open experiment away
-                    evidence["one right answer" if exercise.accept else "expected"] = _show(
-                        expected
-                    )
+                if not exercise.accept:  # where many answers are right, one would give it away
+                    evidence["expected"] = _show(expected)
                 if not isinstance(got, BaseException):
                     evidence["got"] = _show(got)
                 advice = _known_mistake(exercise, answer)

@@ -4,11 +4,20 @@ import hashlib
 import itertools
 from pathlib import Path
 
+from helpers.paths import NOTEBOOKS
 from helpers.writing import write_whole
 
 # A line for each file that we have written: its checksum and its name.
 # A file that still matches its line is untouched, and only such a file is ever replaced.
 RECORD = ".course-files"
+
+
+def own_folder(folder: Path) -> Path:
+    """The full path of a folder that the user named, unless it is one of the course's."""
+    folder = folder.expanduser().resolve()
+    if folder == NOTEBOOKS.resolve():
+        raise ValueError("That is the course's own folder, which updates replace. Name another.")
+    return folder
 
 
 def _line(content: bytes, name: str) -> str:

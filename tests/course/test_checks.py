@@ -67,9 +67,9 @@ def test_the_lesson_gets_the_students_function_only_once_it_passes(capsys):
     assert eval("check('my_relu')", notebook)(np.array([-1])) == 0
     assert "not right yet" in capsys.readouterr().out
     with pytest.raises(AssertionError, match="flip"):
-        eval("check('my_relu', mode='strict')", notebook)
+        eval("check('my_relu', strict=True)", notebook)
     notebook["my_relu"] = lambda values: values * (values > 0)
-    assert eval("check('my_relu', mode='strict')", notebook) is notebook["my_relu"]
+    assert eval("check('my_relu', strict=True)", notebook) is notebook["my_relu"]
     assert capsys.readouterr() == ("", "")
 
 

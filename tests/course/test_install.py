@@ -30,5 +30,7 @@ def test_an_installed_course_carries_its_data_and_notebooks(source, tmp_path):
     run(programs / "trading-course", "start", "mes leçons", "--no-open")
     copied = {path.name for path in (home / "mes leçons").glob("*.ipynb")}
     assert copied == {path.name for path in NOTEBOOKS.glob("*.ipynb")}
+    run(programs / "trading-course", "assignment", "ma classe", "03", "H1")
+    assert len(list((home / "ma classe" / "source").glob("*/*.ipynb"))) == 2
     code = "import helpers; print(len(helpers.load_sample('IBM', '1m')))"
     assert run(programs / "python", "-c", code).strip() == "7409"
