@@ -3,7 +3,7 @@
 #
 # **How can 21,622 numbers be improved when all we have is a score?**
 #
-# Farmers bred wheat from wild grass without knowing what a gene was. Each year's plants differed a little by chance, and the farmers sowed the seed of the best. That method needs no understanding at all, only variety and a way to choose, and the [Profit Index](glossary.md#profit-index) gives us a way to choose.
+# Farmers bred wheat from wild grass without knowing what a gene was. Each year's plants differed a little by chance, and the farmers sowed the seed of the best. That needs only variety and a way to choose, and we have a way to choose: the [Profit Index](glossary.md#profit-index).
 #
 # By the end you will be able to:
 #
@@ -41,13 +41,14 @@ ax.set(title="A synthetic market that anyone could trade", ylim=(40, 185))
 plt.show()
 
 # %% [markdown]
-# You could trade this in your sleep. But the learner will never be shown the picture, or told what a wave is. It can only try some weights and be given a score.
+# You could trade this in your sleep. But the learner never sees the picture. It can only try some weights and be given a score.
 #
 # ## Climbing in fog
 #
-# Nobody can draw 21,622 weights, so start with a trader that has two. Its logit for buy is a weighted sum of the oldest and the newest open in the window. Its logit for sell is simply the window's mean open. The rest is lessons 03 and 04. We score it on the first 200 windows, which are five whole waves.
+# Nobody can draw 21,622 weights, so start with a trader that has two. Its logit for buy is a weighted sum of the oldest and the newest open in the window. Its logit for sell is simply the window's mean open. As in lessons 03 and 04, the logits become bets, and the bets a Profit Index. We use the first 200 windows, which are five whole waves.
 
 # %%
+# A window is open, volume, ..., open, volume, and then the mean open.
 oldest, newest, mean_open = wave_inputs[:200, 0], wave_inputs[:200, -3], wave_inputs[:200, -1]
 
 
@@ -62,7 +63,7 @@ def height(weights):
 #
 # Now suppose that you stand on this ground in thick fog, with only an altimeter. You can still climb: step in a random direction, and read the altimeter. If you are higher, stay. If not, step back.
 #
-# Try three steps from (−0.7, 1.5). We have chosen them by hand this once.
+# Here are a starting place and three steps, chosen by hand this once.
 
 # %%
 for place in [(-0.7, 1.5), (-0.7, 1.3), (-0.5, 1.5), (-0.3, 1.4)]:
@@ -99,7 +100,7 @@ def climb(start, step_size, generations, rng):
 # **Try it**, one slider at a time:
 #
 # 1. Wind `generations` down to 5 and up again, to watch the climb unfold.
-# 2. Try the smallest step size, then the largest. They disappoint in different ways.
+# 2. Try the smallest step size, then the largest, each with a few seeds. They disappoint in different ways.
 # 3. Go back to 0.2, and move the `start` to the flat ground in the south-west. Which step sizes get away from it? Try a few seeds.
 
 # %% alt="Left: a map of the score over two weights, with one long hill. A zigzag path climbs from the north-west to the top, among grey dots for rejected tries. Right: the height rises with each kept step, and ends near the summit."
@@ -149,7 +150,7 @@ assert (starts["flat"][0] * oldest + starts["flat"][1] * newest < 0).all()
 #
 # ## From two weights to a whole network
 #
-# Nothing in `climb` relies on there being two weights. To climb with a network, we need a way to mutate one. Recall that a network is a list of `(weights, biases)` pairs, one for each layer.
+# Nothing in this method relies on there being two weights. We only need a way to mutate a network, which is a list of `(weights, biases)` pairs, one for each layer.
 #
 # ### Exercise 1: mutate everything
 #
@@ -226,7 +227,7 @@ plt.show()
 # %% [markdown]
 # ## The whole loop
 #
-# The altimeter for a network is the last three lessons in two lines: windows to logits, logits to probabilities, probabilities to a score.
+# The altimeter for a network is the last three lessons in two lines.
 
 
 # %%
@@ -288,9 +289,9 @@ def train(inputs, targets, hidden, step_size, seed=0, generations=300, batch_siz
 # %% [markdown]
 # ## Mastering the wave
 #
-# We use one hidden layer of 16 neurons, since a wave needs no more, and a step size of 0.3. That is a bold step, three times the size of a typical starting weight, and the reason is the plateau. The opens in a window are all positive and much alike, so a new network usually makes the same call in every window. It has to jump to get anywhere.
+# We use one hidden layer of 16 neurons, and a bold step size of 0.3, three times a typical starting weight. The reason is the plateau: the opens in a window are all positive and much alike, so a new network usually makes the same call in every window, and has to jump to get anywhere.
 #
-# We found these settings by trying a handful on this very wave, which is fair only because our question is whether the loop can learn at all. The wave's huge swing helps too: on a ripple of 5% the windows look so alike that many seeds never find the pattern.
+# We found these settings by trying a handful on this very wave, which is fair only because we are asking whether the loop can learn at all. The huge swing helps too: on a ripple of 5%, some seeds never find the pattern.
 #
 # The exam is the later candles, which the loop never sees, and the mark is the share of what [perfect foresight](glossary.md#perfect-foresight) would score on them.
 
@@ -324,11 +325,11 @@ def learn_the_wave(axes, step_size=0.3, generations=300, seed=0):
 
 
 # %% [markdown]
-# It works. The network goes long near the bottom and short near the top, and nobody told it what a bottom or a top is. Your loop got there by random changes and one comparison.
+# It works. The network is long on the way up and short on the way down, turning a little early at the top. Nobody told it what a wave is: it got there by random changes and one comparison.
 #
-# **Try it:** set `generations` to 10, and move up a notch at a time to watch the calls fall into place. Then go back to 300 and try a step size of 0.001. The cloud of children stays around zero, and the network is stuck on its plateau.
+# **Try it:** set `generations` to 10, and move up a notch at a time to watch the calls fall into place. Then go back to 300 and try a step size of 0.001. Does it ever leave the plateau?
 #
-# Lesson 00 taught you to ask how many were tried. So here are the first 20 seeds, all of them.
+# Was that a lucky seed? Here are the first 20.
 
 # %% alt="A bar for each of 20 seeds. Nineteen reach more than 80 percent of perfect foresight, and one is near zero."
 wave_networks = [train(wave_inputs, wave_targets, [16], 0.3, seed)[0] for seed in range(20)]
@@ -350,7 +351,7 @@ assert np.sum(np.array(on_ripple) < 0.2 * np.abs(later_ripple[1]).mean() / 2) >=
 assert helpers.count_parameters(wave_networks[0]) == 706
 
 # %% [markdown]
-# Nineteen of the twenty master the wave, typically with 95% of the ceiling. The other is still on the plateau, making the same call in every window. It is an easy exam, as the later waves are just like the earlier ones, but it settles what we wanted to know: **the loop can learn**.
+# Nineteen of the twenty master the wave, typically with 95% of the ceiling. The other is still on the plateau, making the same call in every window. It is an easy exam, as the later waves are just like the earlier ones, but it settles our question: **the loop can learn**.
 #
 # ### Exercise 4: how small a brain will do?
 #
@@ -378,7 +379,7 @@ small_settings = check("my_small_settings")
 # %% [markdown]
 # ## Real prices
 #
-# Now for the real thing: NVIDIA's minutes, the full network of 21,622 parameters, and the course's standard recipe of 300 generations with a cautious step size of 0.001.
+# Now for NVIDIA's minutes, the full network of 21,622 parameters, and the course's standard settings: 300 generations with a cautious step size of 0.001.
 
 # %% alt="A cloud of 300 scores around zero, with a staircase of records that climbs to 0.013."
 earlier, later = helpers.split(minutes)
@@ -406,6 +407,8 @@ assert round(max(scores), 4) == 0.0134 and round(max(scores) / (targets.mean() /
 assert 0.25 < max(scores) / (np.abs(targets).mean() / 2) < 0.3
 
 # %% [markdown]
+# To keep a trained agent for another day, write it to a file with `helpers.save_agent(agent, "name.json")`. In any notebook, `helpers.load_agent("name.json")` then gives you back an agent that takes the very same positions. This works for every agent made by one of the `helpers.train_...` functions.
+#
 # ## Is the record real?
 #
 # The record was set on 200 windows. A network that has truly learned something should do about as well on all the earlier windows, and nearly as well on the later ones.
@@ -423,9 +426,9 @@ assert round(score(best, inputs, targets), 4) == -0.0018
 assert -0.0005 < score(best, later_inputs, later_targets) < 0
 
 # %% [markdown]
-# Our champion loses money. It loses on the later windows, and it even loses on the windows that it was trained on. So where did 0.0134 come from?
+# Our champion loses money, even on the windows that it was trained on. So where did 0.0134 come from?
 #
-# Lesson 04 has the clue: a score on 200 windows carries a noise of about 0.005. Let us hold the champion still, and give it 2,000 more batches.
+# Lesson 04 has the clue: a score on 200 windows carries a noise of about 0.005. Let us hold the champion still, and score it on 2,000 more batches. Each bar counts the batches that gave about that score.
 
 # %% alt="A histogram of one network's scores on 2,000 batches. It is centred just below zero, and the record lies far out in its right tail."
 calls = helpers.biased_softmax(helpers.forward(best, inputs))
@@ -507,7 +510,7 @@ assert 22 <= count_records(np.array(train(wave_inputs, wave_targets, [16], 0.3)[
 assert 6.1 < np.mean([count_records(row) for row in noise]) < 6.5
 
 # %% [markdown]
-# Six children were kept, which is just what chance would keep. On the wave, the same seed kept about 25. The count alone proves nothing, since a few long jumps could be enough to learn. But these were six steps of 0.001, on weights of about 0.1. The "trained" network is very nearly the random one that we started with.
+# Six children were kept, just what chance would keep; on the wave it was about 25. The count alone proves nothing, since a few long jumps could be enough. But these were six steps of 0.001, on weights of about 0.1. The "trained" network is very nearly the random one that we started with.
 #
 # Was seed 0 just unlucky? Here are the first eight.
 
@@ -528,7 +531,7 @@ assert (table[:, 0] > 0.01).all() and np.abs(table[:, 1:]).max() < 0.0025
 assert abs(on_earlier) < 0.0005 and abs(on_later) < 0.0005
 
 # %% [markdown]
-# Every seed sets a fine record, and none comes near it when it is scored properly. Notice that there were two traps here. The record is inflated by the choice of a lucky batch. And the score on all earlier windows, though far more sober, still comes from the candles that the network trained on, so a better learner could flatter it too. Only the later windows are a fair exam.
+# Every seed sets a fine record, and none comes near it when scored properly. Even the score on all earlier windows comes from the candles that the network trained on, so a better learner could flatter that too. Only the later windows are a fair exam.
 #
 # Can the settings rescue it? **Predict, then slide:**
 #
@@ -569,7 +572,7 @@ assert trial(generations=10) < 0.8 * table[:4, 0].mean() and trial(0.3) > 0.01
 # <details>
 # <summary>What you should have seen</summary>
 #
-# 1. The *smallest* batch gives the best record. A sixteenth of the windows means four times the noise, by the square-root law, and about four times the record. The network is no better. When making a measurement worse improves your result, the result is noise.
+# 1. The *smallest* batch gives the best record. Going from 200 windows to 12, about a sixteenth, means four times the noise, by the square-root law, and about four times the record. The network is no better. When making a measurement worse improves your result, the result is noise.
 # 2. Fewer generations are fewer lottery tickets, so the record falls. The other two scores stay near zero.
 # 3. No. The network changes more, but it is still chosen by luck. On the wave, a good child beat a bad one by nearly 3, and no lucky batch could hide that. Here, even always long and always short differ by less than the noise.
 #
@@ -585,6 +588,6 @@ assert trial(generations=10) < 0.8 * table[:4, 0].mean() and trial(0.3) > 0.01
 #
 # We have not shown that these prices hold nothing to learn, only that this loop did not learn it. [Lesson 14](14_evolution_strategies.ipynb) mends the loop.
 #
-# Still, you have built a complete trading agent, and in lesson 00 one of these made 27%. A Profit Index cannot be spent, so it is time to open an account. What would this network have earned, in dollars, after fees?
+# Still, in lesson 00 one of these networks made 27%. A Profit Index cannot be spent, so it is time to open an account. What would this one have earned, in dollars, after fees?
 #
 # **Next:** [lesson 06, on the backtest](06_backtest.ipynb).

@@ -3,7 +3,7 @@
 #
 # **What would the network have earned, in dollars, after fees?**
 #
-# So far we have scored it with the Profit Index. Nobody can spend a Profit Index. In this lesson you give the network a pretend \$1,000 and keep its books, trade by trade. That replay is called a **[backtest](glossary.md#backtest)**, and it is the judge of every agent in the rest of the course.
+# To find out, you give the network a pretend \$1,000 and keep its books, trade by trade. That replay is called a **[backtest](glossary.md#backtest)**, and it is the judge of every agent in the rest of the course.
 #
 # By the end you will be able to:
 #
@@ -35,7 +35,7 @@ earlier, later = helpers.split(minutes)
 # %% [markdown]
 # ## Four candles and a pencil
 #
-# We start with a market small enough to do on paper: four made-up candles, and a trader who names a position at the close of each. She wants to be fully long, then half short, then out, then fully long again.
+# Take four made-up candles, and a trader who names a position at the close of each. She wants to be fully long, then half short, then out, then fully long again.
 
 # %%
 four = pd.DataFrame(
@@ -54,7 +54,7 @@ draw.decisions_and_fills(four, wanted)
 plt.show()
 
 # %% [markdown]
-# Her **[ledger](glossary.md#ledger)**, the record of what she owns, needs just two numbers: cash and shares. Her **[equity](glossary.md#equity)** is what the two are worth together:
+# Her **[ledger](glossary.md#ledger)**, the record of what she owns, needs just two numbers: cash and shares. Her [equity](glossary.md#equity) is what the two are worth together:
 #
 # $$\text{equity} = \text{cash} + \text{shares} \times \text{price}$$
 #
@@ -90,7 +90,7 @@ assert round(value, 2) == 1058.82 and round(cash, 2) == 1098.04
 # %% [markdown]
 # ## Trading is not free
 #
-# A broker may charge a fee. Even one who does not will sell you a share for slightly more than you could sell it back for. We roll all of this into one **[trading cost](glossary.md#trading-cost)**, a fixed share of every dollar traded. It is small, so it is counted in **[basis points](glossary.md#basis-point)** (bps): one basis point is 0.01%, or 1 / 10,000.
+# Your broker, the firm that places your orders, may charge a fee. Even without one, a share costs slightly more to buy than you could sell it back for. We roll all of this into one **[trading cost](glossary.md#trading-cost)**, a fixed fraction of every dollar traded. It is small, so it is counted in **[basis points](glossary.md#basis-point)** (bps): one basis point is 0.01%, or 1 / 10,000.
 #
 # Suppose you hold 10 shares at \$100 and no cash, you want a position of −0.5, and trading costs 10 bps. A fill takes three steps.
 #
@@ -188,7 +188,7 @@ assert np.isclose(small.trades["realised_profit"].sum() - small.trades["cost"].s
 #
 # ## How much can one basis point matter?
 #
-# Now for real prices, and a strategy that fits on one line: *follow the last candle*. If it rose, go fully long; if it fell, go fully short. First we make sure that your loop and `helpers` still agree, over thousands of candles.
+# Now for real prices, and a strategy that fits on one line: *follow the last candle*. If it rose, go fully long; if it fell, go fully short. Do your loop and `helpers` still agree, over thousands of candles?
 
 # %%
 follow = np.sign(earlier["close"] - earlier["open"])
@@ -197,7 +197,7 @@ by_hand = ledger(opens, closes, follow.to_numpy(), 1)[:, 2]
 np.allclose(by_hand, helpers.backtest(earlier, follow, cost_bps=1).equity)
 
 # %% [markdown]
-# They do. From here on we use `helpers.backtest`, which is faster because it replaces the loop with array arithmetic.
+# They do. From here on we use `helpers.backtest`, which is faster.
 #
 # Without costs, this strategy makes 6.9% in three weeks. One basis point is ten cents on a \$1,000 trade.
 #
@@ -265,7 +265,7 @@ drawdown = check("my_drawdown")
 # Solution: The peak must be a running one. With `equity.max()`, the first day would count as a fall from a height that had not yet been reached.
 
 # %% [markdown]
-# We try it on the simplest strategy there is. **[Buy-and-hold](glossary.md#buy-and-hold)** is a position of 1 from start to finish, filled by the same rule and charged the same cost as any other.
+# We try it on [buy-and-hold](glossary.md#buy-and-hold), which is filled by the same rule and charged the same cost as any other strategy.
 
 # %% alt="Buy-and-hold's equity rises from 1,000 to about 1,270 dollars beneath a staircase of its peaks. The gaps between the two are shaded, and the deepest is marked."
 holding = helpers.backtest(earlier, np.ones(len(earlier)))
@@ -274,35 +274,35 @@ draw.below_the_peak(holding.equity, falls)
 plt.show()
 
 # %% [markdown]
-# Even in a splendid month, the account spends nearly all its time below an earlier peak. Reports quote the largest drawdown, here 6.3%.
+# Even in three splendid weeks, the account spends nearly all its time below an earlier peak. Reports quote the largest drawdown, here 6.3%.
 #
 # ### The Sharpe ratio
 #
-# One account returns 1%, 2% and 3% on three days. Another returns −8%, 2% and 12%. Both average 2% a day, but you would have far more faith in the first.
+# One account returns 1% and 3% on alternate days. Another returns −8% and 12%. Both average 2% a day, but you would have far more faith in the first.
 #
-# The difference is in the **[standard deviation](glossary.md#standard-deviation)**, the typical distance of the returns from their mean: 1% for the first and 10% for the second. (NumPy's `std` works it out, and in the next lesson you will build it yourself and see what `ddof=1` means.) The **[Sharpe ratio](glossary.md#sharpe-ratio)** is the mean return divided by that, so 2 against 0.2. It is the reward for each unit of wobble.
+# The difference is the wobble, which lesson 04's [standard deviation](glossary.md#standard-deviation) measures: 1% for the first and 10% for the second. The **[Sharpe ratio](glossary.md#sharpe-ratio)** is the mean return divided by that, so 2 against 0.2. It is the gain for each unit of wobble.
 #
-# To compare minutes with days, the ratio is quoted for a year. Over $n$ candles the gains add up to $n$ times as much. The wobbles partly cancel, and if each is independent of the last they grow only $\sqrt{n}$ times. So the ratio grows by $n / \sqrt{n} = \sqrt{n}$:
+# To compare minutes with days, the ratio is quoted for a year. Over $n$ candles the gains add up to $n$ times as much. The wobbles partly cancel, and if each is independent of the last they grow only $\sqrt{n}$ times: the [square-root law](glossary.md#square-root-law) again. So the ratio grows by $n / \sqrt{n} = \sqrt{n}$:
 #
 # $$\text{Sharpe ratio} = \frac{\text{mean return}}{\text{standard deviation of returns}} \times \sqrt{\text{candles in a year}}$$
 #
-# A year has about 252 trading days, each of 390 minutes.
+# A year has about 252 trading days, each of 390 minutes. (`ddof=1` is a small correction, which the next lesson explains.)
 
 # %%
 equity = holding.equity.to_numpy()
 returns = equity[1:] / equity[:-1] - 1
 per_year = helpers.candles_per_year(earlier.index)
 sharpe = returns.mean() / returns.std(ddof=1) * np.sqrt(per_year)
-print(f"Yours: {sharpe:.2f}. From helpers: {holding.sharpe:.2f}")
+print(f"By hand: {sharpe:.2f}. From helpers: {holding.sharpe:.2f}")
 
 # %% tags=["claim"]
 assert round(falls.max(), 3) == 0.063 and (falls > 0).mean() > 0.9
 assert np.isclose(falls.max(), holding.max_drawdown) and np.isclose(sharpe, holding.sharpe)
 assert per_year == 252 * 390 and round(sharpe) == 8
-assert np.allclose(np.std([[1, 2, 3], [-8, 2, 12]], axis=1, ddof=1), [1, 10])
+assert np.allclose(np.std([[1, 3], [-8, 12]], axis=1), [1, 10])
 
 # %% [markdown]
-# A fund that keeps a Sharpe ratio of 1 for many years is doing very well. An 8 does not make buy-and-hold a work of genius. It says that three good weeks have been stretched to a year, as if all the others would be the same. (The textbook ratio also subtracts the interest that cash would have earned. Our cash earns none.)
+# An investor who keeps a Sharpe ratio of 1 for many years is doing very well. An 8 says only that three good weeks have been stretched to a year, as if all the others would be the same. (The textbook ratio also subtracts the interest that cash would have earned. Our cash earns none.)
 #
 # ## Compared with what?
 #
@@ -320,11 +320,11 @@ months
 # <details>
 # <summary>Answer</summary>
 #
-# The lead agrees with you every time, and the ratio only in row 0. In row 1 you lost twice as much as the stock, and the ratio gives you the same proud 2. Row 2 is your best month, a gain in a falling market, and it has the worst ratio. In row 3 a modest gain becomes "100 times the market", because we divided by almost nothing.
+# The lead makes sense every time, and the ratio only in row 0. In row 1 you lost twice as much as the stock, and the ratio gives you the same proud 2. Row 2 is your best month, a gain in a falling market, and it has the worst ratio. In row 3 a modest gain becomes "100 times the market", because we divided by almost nothing.
 #
 # </details>
 #
-# So `helpers` always reports the lead, and gives the ratio only while buy-and-hold has gained. Here are both through time, for following the last candle at 0.05 bps. The ratio swings so wildly in the first days, when buy-and-hold's gain is near zero, that its axis has to count in powers of ten. The gaps are where buy-and-hold shows a loss.
+# So `helpers` always reports the lead, and gives the ratio only while buy-and-hold has gained. Here are both through time, for following the last candle at 0.05 bps. In the first days buy-and-hold's gain is near zero, and the ratio swings so wildly that its axis counts in powers of ten. The gaps are where buy-and-hold shows a loss.
 
 # %% alt="Top: the lead over buy-and-hold wanders down to below minus 20 points. Bottom: the ratio has huge spikes and gaps in the first days, then settles below 1."
 cheap = helpers.backtest(earlier, follow, cost_bps=0.05)
@@ -339,8 +339,6 @@ assert start.abs().max() > 50 and start.isna().mean() > 0.2 and cheap.lead.iloc[
 
 # %% [markdown]
 # ### What the backtest leaves out
-#
-# Our ledger is exact, but the world that it describes is simplified.
 #
 # - Every order is filled in full at the open. A large real order pushes the price against itself.
 # - Shares can always be borrowed, for nothing. Real lenders charge, and can ask for them back.
@@ -377,9 +375,9 @@ for result in (on_earlier[best], on_later[best]):
     assert abs(result.max_drawdown - result.buy_and_hold.max_drawdown) < 0.001
 
 # %% [markdown]
-# Two percent. The later stretch is only a quarter as long, so we should expect less. The Sharpe ratio allows for length, though, and it has fallen from 8 to 3. Had we reported the first table, every digit would have been correct and the impression false.
+# Two percent. The later stretch is only a quarter as long, so we should expect less, but the Sharpe ratio allows for length, and it has fallen from 8 to 3. Had we reported only the first table, every digit would have been correct and the impression false.
 #
-# Stranger still is how closely the two columns match, in both reports: nearly the same return, the same drawdown, the same exposure. What is this network doing?
+# Buy-and-hold's Sharpe ratio fell just as far, though. In both reports the two columns nearly match: the same return, the same drawdown, the same exposure. What is this network doing?
 #
 # ## What is it looking at?
 #
@@ -411,7 +409,7 @@ sensitivity = check("my_sensitivity")
 # Solution: An answer of 0 means that the agent ignores that column, and 2 that freezing it turns every full bet into its opposite. The trick works on any agent, however complicated its insides.
 
 # %% [markdown]
-# **Predict:** these networks were trained to foresee the price. Which will they miss more, the prices or the volumes?
+# **Predict:** these networks were trained to foresee the price. Which will they miss more, the prices or the volumes? The last two columns give your measure, on the later candles.
 
 # %%
 report = pd.DataFrame(index=pd.RangeIndex(len(agents), name="seed"))
@@ -424,6 +422,8 @@ report.round(3)
 
 # %% tags=["claim"]
 assert report["prices frozen"].max() < 0.0005
+assert round(helpers.backtest(later, agents[5](later), cost_bps=0).total_return, 2) == 0.05
+assert -0.05 < on_later[5].total_return < -0.04
 assert list(report.index[report["volumes frozen"] > 0.1]) == [3, 5, 7]
 steady = report.drop([3, 5, 7])
 assert steady["volumes frozen"].max() < 0.01 and steady["mean position"].abs().min() > 0.97
@@ -434,7 +434,7 @@ assert report["later return (%)"][[3, 5, 7]].max() < 0 and on_later[6].lead.iloc
 # %% [markdown]
 # We took away every movement of the price, and to three decimal places *not one network noticed*.
 #
-# Seeds 3, 5 and 7 do react to volume, and lose money by it. The other five hardly react to anything. Three of them sit at about −1 and two at about +1, and in a rising month those two are our winners. (Seed 6 even beats buy-and-hold on the later candles. You now know how much it knew about prices.)
+# Seeds 3, 5 and 7 do react to volume, and pay for all that trading: seed 5 gains 5% on the later candles before costs, and loses over 4% after them. The other five hardly react to anything. Three sit at about −1 and two at about +1, and in a rising month those two are our winners. (Seed 6 even beats buy-and-hold on the later candles, blind to prices as it is.)
 #
 # To see why, look at what the network is given.
 
@@ -481,7 +481,7 @@ for born, result in zip(newborn, on_later, strict=True):
 #
 # ### Can the decision bias save it?
 #
-# One setting is left. The decision bias turns logits into bolder or more timid positions, so we can keep each network's logits and replay them with another bias.
+# One setting is left. A larger [decision bias](glossary.md#decision-bias) turns the same logits into more timid positions, so we can replay each network with another.
 
 # %%
 logits = [helpers.forward(agent.network, helpers.window_inputs(later)) for agent in agents]
@@ -525,7 +525,7 @@ assert 0.08 < replay(2, 5).max_drawdown / replay(2, 0.15).max_drawdown < 0.12
 #
 # ### Exercise 5: pick a winner without training it
 #
-# If our explanation is right, it should let us make a prediction. Name a seed from 100 to 999 whose network, *once trained*, will make more than 20% on NVIDIA's earlier candles.
+# If our explanation is right, it can predict. Name a seed from 100 to 999 whose network, *once trained*, will make more than 20% on NVIDIA's earlier candles.
 #
 # Search in a cell of your own, using only untrained networks (`generations=0`). Then make the function return your seed, as an integer. The check will train it and see.
 
@@ -558,7 +558,7 @@ assert round(helpers.train_by_mutation(earlier, 107, generations=0)(earlier).mea
 # - Costs grow with turnover. One basis point turned a gain of 7% into a loss of 42%.
 # - Drawdown and the Sharpe ratio describe the ride. The lead compares it with buy-and-hold, and unlike the ratio it makes sense in a falling market.
 # - A result on the candles used for training or choosing is not evidence of skill.
-# - Our network shows no skill. Raw volume drowns the prices, and its first weights decide its side. You found that by freezing its inputs, which no score would have told you.
+# - Our network shows no skill. Raw volume drowns the prices, and its first weights decide its side. No score would have told you that; an experiment did.
 #
 # [Lesson 14](14_evolution_strategies.ipynb) mends the inputs and the search. But this agent has another limit: it only ever looks one minute ahead, and a real trade, bought today and sold next week, pays off long after it is chosen. Can an agent learn from what its actions lead to? Part II builds one that does. First it needs a way to say what situation it is in.
 #

@@ -24,7 +24,7 @@ from helpers.course.exercises.lesson_07 import check
 from helpers.show import bins as draw
 
 # %% [markdown]
-# We slow down from minutes to days. The text describes four years of Apple; if you choose other prices, trust the figures over the text. (Old prices are adjusted for later share splits and dividends, so they are lower than the newspapers of the time would show.)
+# We slow down from minutes to days. The text describes four years of Apple; if you choose other prices, trust the figures over the text. (They are [adjusted prices](glossary.md#adjusted-price), so lower than the newspapers of the time would show.)
 
 # %% tags=["data"]
 days = helpers.load_sample("AAPL").loc["2014-01-02":"2018-01-02"]
@@ -49,9 +49,9 @@ assert (len(earlier), len(later)) == (806, 202) and earlier["close"].nunique() >
 #
 # To act, it finds today's row and takes the best column. A situation that has a row of its own is called a **[state](glossary.md#state)**. Filling in the table is the business of the next two lessons. Today we choose the rows.
 #
-# Why not a row for each closing price? Look at the count above: nearly every day has a close of its own. The agent would write each row once and never read it again. It can only learn from situations that come back, so we need a short, fixed list of them.
+# Why not a row for each closing price? Look at the count above: nearly every day has a close of its own. The agent would write each row once and never read it again. It can only learn from situations that come back.
 #
-# The rows above hint at how. We ask three questions about a day. How high is the price? How much is it jumping about? Is it above or below its recent level? A number that answers such a question is a **[feature](glossary.md#feature)**. The close answers the first. The other two take some building.
+# So we ask three questions about a day. How high is the price? How much is it jumping about? Is it above its recent level? A number that answers such a question is a **[feature](glossary.md#feature)**. The close answers the first. The other two take some building.
 #
 # ## The recent level
 #
@@ -72,20 +72,16 @@ print(five, "\nmoving mean:", five.mean(axis=1).round(2))
 # %% [markdown]
 # ## The jumpiness
 #
-# The closes 11, 11, 11 and the closes 10, 12, 11 have the same mean, but only one of those markets is asleep. To tell them apart, we measure how far the closes stray from their mean.
+# The closes 11, 11, 11 and the closes 10, 12, 11 have the same mean, but only one of those markets is asleep. Lesson 04's [standard deviation](glossary.md#standard-deviation) tells them apart. Here it is again, with one change in the third step.
 #
 # | Step | For 10, 12, 11 |
 # | --- | --- |
 # | Subtract the mean | −1, 1, 0 |
-# | Square, so that ups and downs cannot cancel | 1, 1, 0 |
-# | Add up, and divide by one less than the count | 2 / 2 = 1 |
-# | Take the square root, to get back to dollars | 1 |
+# | Square | 1, 1, 0 |
+# | Add up, and divide by *one less than* the count | 2 / 2 = 1 |
+# | Take the square root | 1 |
 #
-# This is the **[standard deviation](glossary.md#standard-deviation)** that you borrowed from NumPy for the Sharpe ratio. For $n$ closes with mean $m$:
-#
-# $$s = \sqrt{\frac{(x_1 - m)^2 + \dots + (x_n - m)^2}{n - 1}}$$
-#
-# Why $n - 1$? The mean was worked out from these very closes, so it sits snugly among them and makes the distances look too small. Dividing by a little less makes up for that. This version is called the *sample* standard deviation, and it is what `ddof=1` asked for.
+# Why one less? The mean comes from these very closes, so it sits snugly among them and makes the distances look too small. With only three closes that matters, and dividing by less makes up for it. This is the *sample* standard deviation, which `ddof=1` asked for in the Sharpe ratio.
 #
 # ### Exercise 1: the spread of every window
 #
@@ -123,7 +119,7 @@ theirs = helpers.bollinger_bands(earlier, window=3).dropna()  # the first two da
 np.allclose(theirs, np.column_stack([lower, mean, upper]))
 
 # %% [markdown]
-# Your bands agree with `helpers`. Here they are over the last 120 of the earlier days. Chart readers like a window of 20, and watch for the close to break out of the band. Our agent will use 3.
+# Here are your bands over the last 120 of the earlier days. Chart readers like a window of 20, and watch for the close to break out of the band. Our agent will use 3.
 #
 # **Try it:** shorten the window, and watch how closely the mean follows the price and how fast the band forgets a jump. Will a narrower band let more closes escape, or fewer?
 
@@ -202,10 +198,10 @@ plt.show()
 #
 # A weather forecast does not say 17.38 degrees; it says "mild". We do the same, and cut each feature's range into ten **[bins](glossary.md#bin)**, numbered 0 to 9. Ten bins need nine cuts, called *edges*. Where should they go?
 #
-# Look at the band width in a **[histogram](glossary.md#histogram)**, where the height of each bar is the number of days with a value in that stretch.
+# Look at a [histogram](glossary.md#histogram) of the band width, in which each bar counts days.
 
 # %% alt="A histogram of band width. Most days are bunched below 2, and a long thin tail reaches past 5."
-show.band_width_histogram(earlier)
+show.band_width_histogram(earlier).set(xlabel="band width (first day = 1)", ylabel="days")
 plt.show()
 
 # %% [markdown]
@@ -248,7 +244,7 @@ find_edges = check("my_edges")
 # Solution: The fractions are evenly spaced, and the edges fall wherever the data puts them: close together where values are common, and far apart where they are rare.
 
 # %% [markdown]
-# Leaving out the two ends is deliberate. Sooner or later a day will be wilder than any that we have seen, and it must still have a row in the table. So the outer bins are *open*: bin 0 takes everything below the first edge, and the top bin everything from the last edge up.
+# We leave out the two ends because sooner or later a day will be wilder than any that we have seen, and it must still have a row in the table. So the outer bins are *open*: bin 0 takes everything below the first edge, and the top bin everything from the last edge up.
 #
 # ### Exercise 3: a bug at the edge
 #
@@ -282,9 +278,7 @@ to_bins = check("my_bins")
 # Solution: The loop only knew the bins that have an edge on both sides, so the wildest days kept their starting 0 and were filed with the calmest. Counting the edges reached needs no special cases: each `True` adds 1.
 
 # %% [markdown]
-# Now we can try both plans on the real band widths.
-#
-# **Predict:** of ten equal-width bins, how many days will the fullest hold, and how many the emptiest? There are 804 days.
+# **Predict:** we cut the 804 real band widths (the first two days have none) into ten equal-width bins. How many days will the fullest hold, and how many the emptiest?
 
 # %% alt="Top: evenly spaced edges over the histogram, and the days in each bin, from over 240 down to 4. Bottom: equal-count edges crowd together at the left, and every bin holds 80 or 81 days."
 widths = features["band_width"].to_numpy()
@@ -372,9 +366,7 @@ print("Same as helpers:", np.array_equal(states, helpers.to_states(features, edg
 features.assign(state=states).tail(4).round(3)
 
 # %% [markdown]
-# Check the last row against the table of edges: count how many edges each feature has reached, and you should get the three digits of its state.
-#
-# We have what we came for. Before we hand it to an agent, let us test it twice.
+# Check the last row against the table of edges: each digit is the number of edges that its feature has reached. Before we hand these states to an agent, let us test them twice.
 #
 # ## First test: do the states come back?
 #
@@ -382,7 +374,7 @@ features.assign(state=states).tail(4).round(3)
 #
 # **Predict:** how many different states occur in the 804 earlier days?
 #
-# The map shows all 1,000. There is a square for each first digit, and within it a cell for each pair of the other two.
+# The map shows all 1,000. There is a square for each first digit, and within it a cell for each pair of the other two. A blue cell has occurred.
 
 # %% alt="Ten squares of 100 cells each, with the states that occur in blue. Fewer than half are blue, and in each square they form a rough V."
 _, ax = plt.subplots(figsize=(8, 4.2))
@@ -407,7 +399,7 @@ assert by_digit[0, [0, 9]].sum() == 0 and by_digit[9, [0, 9]].sum() > 0.85 * by_
 #
 # There are two reasons. The first is that 804 days cannot fill 1,000 rows: even scattered at random they would reach only about 550. Each feature that we add multiplies the rows by ten, and brings no more days. This is known as the **[curse of dimensionality](glossary.md#curse-of-dimensionality)**.
 #
-# The second is the V in each square. A close far from its mean (left or right) stretches the band (top), as you saw under the slider. Our last two features partly say the same thing, so many of their combinations hardly ever happen.
+# The second is the V in each square. A close far from its mean (left or right) also stretches the band (top). Our last two features partly say the same thing, so many of their combinations hardly ever happen.
 #
 # Empty rows do no harm if the agent never lands on them. So we give the later days the same treatment: divide by their own first day, then cut with the *earlier* edges.
 
@@ -420,9 +412,7 @@ plt.show()
 # %% [markdown]
 # On more than half of the later days, the agent will open its table at a row where it has never written anything. Whatever it does on those days, it did not learn it. (And why are all the marks in two squares? Keep that question for a moment.)
 #
-# Fewer bins would make states come back more often.
-#
-# **Try it:** how few bins does it take before every later day is familiar? What has the agent given up by then?
+# **Try it:** fewer bins make states come back more often. How few does it take before every later day is familiar? What has the agent given up by then?
 
 
 # %% alt="Left: the number of earlier days in each state, busiest first; most states have none. Right: the later prices, with a cross on each day whose state never occurred earlier."
@@ -458,7 +448,7 @@ assert set(later_states // 100) == {0, 1}
 #
 # Call a state *well known* if at least ten earlier days fall in it. Our design has none. Find one that has **40 or more** on Apple's earlier days.
 #
-# You may choose which of the three features to keep, and one number of bins from 2 to 10; the window stays at 3. Experiment in a cell of your own, then return a list of names and the bins, such as `(["close"], 10)`. The later days play no part, since this is a choice and they must stay out of it.
+# You may choose which of the three features to keep, and one number of bins from 2 to 10; the window stays at 3. Experiment in a cell of your own, then return a list of names and the bins, such as `(["close"], 10)`. This is a choice, so the later days must stay out of it.
 
 
 # %% exercise="my_design" points=2
@@ -505,9 +495,7 @@ print(f"You disagree on {(both.iloc[:, 0] != both.iloc[:, 1]).mean():.0%} of the
 both.tail(4)
 
 # %% [markdown]
-# It ought to be none, and it is 94%. Months after the missing day, the two of you still read different rows of the table.
-#
-# The culprit is that harmless-looking division. Each of you measured everything against your own first day, and these are your two yardsticks:
+# It ought to be none. Yet months after the missing day, the two of you still read different rows of the table. The culprit is that harmless-looking division. Each of you measured everything against your own first day, and these are your two yardsticks:
 
 # %%
 raw_features(later).head(2).round(3)
@@ -541,7 +529,7 @@ assert 0.31 < np.mean(~np.isin(yours_fixed, states)) < 0.37
 # %% [markdown]
 # The disagreement is gone, and the share of unseen days drops to about a third, so the yardstick was partly to blame for those too. But a deeper trouble shows through. Now the first digit is 9 on every later day, so it tells the agent nothing. A price can wander off and never return, which makes its level a poor way to recognise a situation. Features that compare today with the *recent* past, as `close_to_mean` does before we normalise it, need no yardstick at all.
 #
-# We shall keep the flawed design for now, with its ten bins and its first-day yardstick. It looked reasonable at every step, and it is worth seeing how good a backtest such an agent can still produce. [Lesson 18](18_deep_q.ipynb) gives it a better state.
+# We shall keep the flawed design for now, with its ten bins and its first-day yardstick. It looked reasonable at every step, and you will see how impressive such an agent can still be made to sound. [Lesson 18](18_deep_q.ipynb) gives it a better state.
 #
 # ## What you have learned
 #

@@ -19,7 +19,7 @@ from helpers.show.tables import approach, market_diagram, q_table
 # %% [markdown]
 # ## A market that fits on a napkin
 #
-# Real prices are a bad place to try out a new learner: when it fails, you cannot tell whether the fault is yours or the market's. So this market is synthetic. Lesson 07 sorted days into 1,000 [states](glossary.md#state); here there are four.
+# As in lesson 05, we try the new learner on a synthetic market first. Lesson 07 sorted days into 1,000 [states](glossary.md#state); here there are four.
 #
 # Each day you take one of two **[actions](glossary.md#action)**, *wait* or *trade*, and are handed a **[reward](glossary.md#reward)**: a number that says how well that one day went.
 #
@@ -84,7 +84,9 @@ assert sum(play(hasty, 8)) == 8 and sum(play(patient, 8)) == 18
 #
 # $$\text{worth} = r_0 + \gamma\, r_1 + \gamma^2 r_2 + \dots$$
 #
-# **Exercise 1.** Write it. `rewards` is a list whose first entry is today's. Return one number.
+# ### Exercise 1: discount
+#
+# `rewards` is a list whose first entry is today's. Return its worth, as one number.
 
 
 # %% exercise="my_worth" points=1
@@ -122,9 +124,9 @@ assert round(worth(play(patient, 4), 0.9), 2) == 6.29
 #
 # ## Solving the market exactly
 #
-# Is patient the best policy of all? Here we could try all 16. With 1,000 states and three actions there would be $3^{1000}$, so we need a better idea.
+# Is patient the best policy of all? With four states and two actions, we could try all $2^4 = 16$. With 1,000 states and three actions there would be $3^{1000}$, so we need a better idea.
 #
-# Imagine a table with a cell for each state and action, which answers this question: *what is it worth to take this action now, and play perfectly ever after?* That is a **[Q-table](glossary.md#q-table)**, and we write a cell as $Q(s, a)$. With it, playing well would be easy: find your row and take the action with the largest number. This is called the **[greedy](glossary.md#greedy)** action. The hasty policy was greedy too, but about the wrong table.
+# Imagine a table with a cell for each state and action, which answers this question: *what is it worth to take this action now, and play perfectly ever after?* That is a **[Q-table](glossary.md#q-table)**, and we write a cell as $Q(s, a)$. With it, playing well would be easy: find your row and take the action with the largest number. This is called the **[greedy](glossary.md#greedy)** action. The hasty policy was greedy too, but about `REWARD`.
 #
 # It seems that you must know perfect play to fill in the table, and know the table to play perfectly. But look at how the cells lean on each other. Suppose that someone told you that the best cell in the *peak* row is 26.46. Waiting in *climb* pays 0 and puts you at the peak one day later, so
 #
@@ -226,7 +228,7 @@ assert solve(0.35)[CLIMB].argmax() == WAIT and solve(0.3)[CLIMB].argmax() == TRA
 #
 # ## Learning without the rules
 #
-# `sweep` reads `NEXT` and `REWARD`. No real market hands you those. All you can do is act, and see what happens. So let us hide the rules inside an object with two buttons: `reset` starts the game, and `step` takes an action and reports the next state and the reward. It also keeps a diary, for our pictures. Ignore `noise` until the last section.
+# `sweep` reads `NEXT` and `REWARD`, which no real market hands you. You can only act, and see what happens. So let us hide the rules inside an object with two buttons: `reset` starts the game, and `step` takes an action and reports the next state and the reward. It also keeps a diary, for our pictures. Ignore `noise` until the last section.
 
 
 # %%
@@ -250,9 +252,9 @@ class TinyMarket:
 #
 # Suppose that you are part of the way through learning. Your table says that waiting in *climb* is worth 2, and its *peak* row holds 1 and 8. You are in *climb*, and you wait. The market says: reward 0, and you are now at the *peak*.
 #
-# That one experience is enough for the right-hand side of the Bellman equation, for that one cell.
+# That is enough to work out the Bellman equation for that one cell.
 #
-# 1. The experience suggests a value of 0 + 0.9 × 8 = **7.2**. Call this the *target*.
+# 1. The experience suggests a value of 0 + 0.9 × 8 = **7.2**. Call this the *target*. (It is not lesson 01's next price move, though it too is a number to aim at.)
 # 2. You believed 2, so the gap is 7.2 − 2 = **5.2**.
 # 3. One experience could be a fluke, so go only half of the way: 2 + 0.5 × 5.2 = **4.6**.
 #
@@ -262,7 +264,9 @@ class TinyMarket:
 #
 # This is the *Bellman update*, and making it after every step is **[Q-learning](glossary.md#q-learning)**.
 #
-# **Exercise 2.** Write the update. Change the one cell of the array `q` in place, and return nothing. Our market never ends, but real prices run out: if `next_state` is `None`, nothing follows, and the target is the reward alone.
+# ### Exercise 2: the update
+#
+# Change the one cell of the array `q` in place, and return nothing. Our market never ends, but real prices run out: if `next_state` is `None`, nothing follows, and the target is the reward alone.
 
 
 # %% exercise="my_update" points=2
@@ -316,7 +320,9 @@ for roll, random_action in roll_dice(3, seed=0):
     print(f"roll {roll:.2f}; if we explore, {ACTIONS[random_action]}")
 
 # %% [markdown]
-# **Exercise 3.** This version has two bugs, and neither raises an error. Mend both. `values` is one row of the table. Return the number of an action; if several are equally good, the greedy choice is the first of them.
+# ### Exercise 3: two bugs in the choice
+#
+# This version has two bugs, and neither raises an error. Mend both. `values` is one row of the table. Return the number of an action; if several are equally good, the greedy choice is the first of them.
 
 
 # %% exercise="my_choose" points=1
@@ -345,9 +351,11 @@ choose = check("my_choose")
 # %% [markdown]
 # ### The loop
 #
-# Now put the pieces together. For each roll of the dice: choose an action, take it, update the table, and move on to the next state. We want to watch, so keep a *film*, with a copy of the table after every step.
+# For each roll of the dice: choose an action, take it, update the table, and move on to the next state. We want to watch, so keep a *film*, with a copy of the table after every step.
 #
-# **Exercise 4.** Write the body of the loop, with `choose`, `world.step` (which returns `next_state, reward`) and `update`. This world never ends, so you need not look out for `None`.
+# ### Exercise 4: learn
+#
+# Write the body of the loop, with `choose`, `world.step` (which returns `next_state, reward`) and `update`. This world never ends, so you need not look out for `None`.
 
 
 # %% exercise="my_learn" points=3
@@ -377,7 +385,7 @@ learn = check("my_learn")
 # Solution: Nothing here mentions prices, peaks or fees. The same loop can learn in any world that has `reset` and `step`.
 
 # %% [markdown]
-# Let it loose for 2,000 steps, from a table of zeros. `helpers.q_learning` is the same loop, and rolls the same dice from the same seed. (It can also restart the game several times. Each run is an *episode*, and here we want one.)
+# Let it loose for 2,000 steps, from a table of zeros. `helpers.q_learning` is the same loop, and rolls the same dice from the same seed. (`episodes=1` asks for one run of the game.)
 
 # %%
 market, blank = TinyMarket(), np.zeros((4, 2))
@@ -439,9 +447,9 @@ assert np.abs(film[200:860, CASH].max(axis=1) - 10).max() < 0.1
 #
 # ## Three knobs, and some noise
 #
-# So far the same action in the same state has always paid the same. Markets are not so kind. With `noise=3`, every reward is off by a random amount, typically \$3 either way. The errors average out to zero, so the exact table stays the same, but the learner has to see through them.
+# Real rewards are noisy. With `noise=3`, every reward is off by a random amount, typically \$3 either way. The errors average out to zero, so the exact table stays the same, but the learner has to see through them.
 #
-# **Predict, then slide.** Each move trains a new learner on one longer list of 3,000 dice rolls, so the curve differs from the film's. Change one thing at a time, and put it back.
+# **Predict, then slide.** Each move trains a new learner on 3,000 steps, with other dice than the film's. Change one thing at a time, and put it back.
 #
 # 1. Set $\varepsilon$ to 0. What does the learner come to believe?
 # 2. Set $\alpha$ to 0.02, and then to 1. Which is better?
@@ -492,7 +500,9 @@ assert (trial(gamma=0.95)[1] > 1).sum() > (trial(gamma=0.5)[1] > 1).sum()
 #
 # </details>
 #
-# **Exercise 5.** An open experiment. The noise is 3, $\gamma$ is 0.9, and you have 10,000 steps. Return a pair `(alpha, epsilon)` that leaves the worst cell of the table less than \$2 from exact. The check averages over ten seeds, so one lucky run will not do, and it tells you how close you came.
+# ### Exercise 5: see through the noise
+#
+# The noise is 3, $\gamma$ is 0.9, and you have 10,000 steps. Return a pair `(alpha, epsilon)` that leaves the worst cell of the table less than \$1.70 from exact. The check averages over ten seeds, so one lucky run will not do, and it tells you how close you came.
 
 
 # %% exercise="my_settings" points=2
@@ -515,7 +525,7 @@ settings = check("my_settings")
 # Solution: Many pairs work. A small `alpha` averages the noise away, and a large `epsilon` keeps every cell in use. It may surprise you that `epsilon = 1`, which never acts on the table at all, learns it so well. When practice is free, as it is on old prices, there is little reason to be greedy while you learn.
 
 # %% [markdown]
-# ## What you learned
+# ## What you have learned
 #
 # - An action is worth its reward plus the discounted worth of what it leads to. That is the Bellman equation, and a Q-table holds the answers.
 # - If you know the rules, repeated sweeps find the table. If you do not, Q-learning finds it from experience, passing credit back one step at a time.

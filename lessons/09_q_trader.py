@@ -30,7 +30,9 @@ other_long = helpers.load_sample("GOOG").loc["2017-12-01":"2019-02-01"]
 # %% [markdown]
 # ## The rules of the game
 #
-# Each day, at the closing price, the trader may sit, buy one share, or sell one. It never runs out of money, pays no fees, and cannot go short. It keeps an **[inventory](glossary.md#inventory)**: a list of what it paid for each share that it holds. Like a grocer with milk, it always sells the oldest first, a rule called **[first in, first out](glossary.md#first-in-first-out)**.
+# Each day, at the closing price, the trader may sit, buy one share, or sell one. It never runs out of money, and cannot go short. This game is kinder than lesson 06's backtest: there are no fees, and it trades at the very close that it has just seen.
+#
+# It keeps an **[inventory](glossary.md#inventory)**: a list of what it paid for each share that it holds. Like a grocer with milk, it always sells the oldest first, a rule called **[first in, first out](glossary.md#first-in-first-out)**.
 #
 # A market does not hand out [rewards](glossary.md#reward), so we have to invent them. The *recipe*, our name for this trader's standard design and settings, uses these:
 #
@@ -56,7 +58,9 @@ five_prices = [10.0, 12.0, 11.0, 15.0, 14.0]
 five_actions = [BUY, BUY, SELL, SIT, SIT]
 
 # %% [markdown]
-# **Exercise 1.** Write one day of the game. Return the inventory afterwards (a list, oldest first) and the reward. Do not change the list that you were given: build a new one, as the line for buying does. `previous` is yesterday's price, and `penalty` is a positive number such as 100.
+# ### Exercise 1: one day of the game
+#
+# Return the inventory afterwards (a list, oldest first) and the reward. Do not change the list that you were given: build a new one, as the line for buying does. `previous` is yesterday's price, and `penalty` is a positive number such as 100.
 
 
 # %% exercise="my_trade" points=2
@@ -106,7 +110,9 @@ assert earned == [0, 0, 1, 4, -1]
 #
 # We always set **[profitability](glossary.md#profitability)** beside a **[benchmark](glossary.md#benchmark)**: buy on the first day and sell on the last. Here that makes 40%.
 #
-# **Exercise 2.** Write it, for two lists of equal length, and return a fraction. Unsold shares count at the last price. Selling with no shares does nothing (the penalty is not real money). If nothing was ever bought, return 0.
+# ### Exercise 2: profitability
+#
+# `prices` and `actions` are lists of equal length. Return a fraction. Unsold shares count at the last price. Selling with no shares does nothing (the penalty is not real money). If nothing was ever bought, return 0.
 
 
 # %% exercise="my_profitability" points=2
@@ -146,7 +152,9 @@ assert np.isclose(profitability(five_prices, five_actions), 3 / 22)
 #
 # The tiny market went on for ever, but prices run out. One pass through them, from an empty inventory, is an **[episode](glossary.md#episode)**. There is a second difference: our one share does not move the market, so tomorrow's state is the same whatever we do. All the states can be worked out in advance.
 #
-# **Exercise 3.** Write the body of the loop. `prices`, `states` and `dice` have one entry for each day, and `q` is changed in place. Each day:
+# ### Exercise 3: one episode
+#
+# Write the body of the loop. `prices`, `states` and `dice` have one entry for each day, and `q` is changed in place. Each day:
 #
 # 1. Take `random_action` if `roll < epsilon`, and otherwise the greedy action for today's state.
 # 2. `trade`, to get the new inventory and the reward.
@@ -207,7 +215,9 @@ def train(candles, seed=0, features=THREE, episodes=4, alpha=0.8, epsilon=0.3, p
 # %% [markdown]
 # When a trader is being judged, it neither explores nor learns. It looks up each day's row and takes the greedy action.
 #
-# **Exercise 4.** `q` has shape (states, 3) and `states` has shape (days,). This should return an array with one action for each day, but it always returns three numbers. Find the bug.
+# ### Exercise 4: find the bug
+#
+# `q` has shape (states, 3) and `states` has shape (days,). This should return an array with one action for each day, but it always returns three numbers. Mend it.
 
 
 # %% exercise="my_best_actions" points=1
@@ -254,10 +264,10 @@ def benchmark(candles):
 #
 # Before asking a hard question, ask an easy one. This synthetic price swings between about \$95 and \$105 every 40 days, with a slight wobble. Anyone can see what to do: buy low, sell high. The close alone says which is which, so we use that one feature, and the table has only ten rows.
 #
-# Even here, the recipe's settings give a muddle. Lesson 08 suggests three repairs.
+# Even here the recipe needs help. We try three repairs.
 #
 # - **A small $\alpha$.** The reward for selling depends on what the oldest share happened to cost, so it is noisy, and noise needs averaging.
-# - **No penalty.** The state does not say whether we hold shares. A fine of 100 for an empty inventory is therefore blamed on the price, and it drowns gains of at most about 10.
+# - **No penalty.** The state does not say whether we hold shares. A fine of 100 for an empty inventory is therefore blamed on the price, and it drowns gains of \$10 or so.
 # - **$\varepsilon = 1$.** Practice is free, so try every action equally often in every state.
 #
 # We add them one at a time, train 20 seeds at each stage, and compare them on the earlier candles only.
@@ -310,14 +320,14 @@ print(
 )
 
 # %% tags=["claim"]
-assert np.abs(surfer[0][:5, BUY]).max() < 0.2
+assert np.abs(surfer[0][:5, [SIT, BUY]]).max() < 0.2
 assert surfer[0].argmax(axis=1).tolist() == [BUY] * 5 + [SELL] * 5
 assert 0.27 < min(exam) < 0.29 and 0.36 < max(exam) < 0.38 and -0.03 < benchmark(later_wave) < 0
 
 # %% [markdown]
-# It works. Your trader buys in the five cheap bins and sells in the five dear ones, though nobody told it what cheap means. On unseen candles every seed makes about 30% while the benchmark loses a little. (That is less than in training because there are a quarter as many waves.)
+# It works. The highest line on the left is the greedy action: sell in the five dear bins, and in the five cheap ones buy, a hair above sit. Nobody told it what cheap means. On unseen candles every seed makes about 30% while the benchmark loses a little. (That is less than in training because there are a quarter as many waves.)
 #
-# This is what skill looks like: **a rule that you can read, which beats the benchmark on later data, for every seed.** Keep that picture in mind.
+# This is what skill looks like: **a rule that you can read, which beats the benchmark on later data, for every seed.**
 #
 # We did have one piece of help. Each feature is divided by its value on the first day, and both parts happen to start at the same point of the wave. Start the exam on a crest, and lesson 07's warning comes true: most prices look cheap, it buys on most days, and three quarters of the profit is gone.
 
@@ -334,7 +344,7 @@ assert min(fresh) > 0.15 and 0.27 < np.median(fresh) < 0.35
 # %% [markdown]
 # ## Real prices
 #
-# Now we go back to the recipe's settings and run its experiment as written, on Apple. First, a check that your trader and the course's are one and the same, in all 3,000 cells.
+# Now for Apple, and back to the recipe's settings, unrepaired: this is the second agent of lesson 00. Does your table match the course's, in all 3,000 cells?
 
 # %%
 earlier, later = helpers.split(days)
@@ -347,7 +357,7 @@ assert np.allclose(trader[0], finished.q) and finished.q.size == 3000
 assert np.isclose(score(trader, later), finished.scorecard(later)["profitability"])
 
 # %% [markdown]
-# The experiment has two attempts. The first is modest: the close alone, and one episode. The second has all three features and four episodes. Both learn from the earlier days, and are then judged on those, on the later days, and on a month and then 14 months of Google.
+# We make two attempts. The first is modest: the close alone, and one episode. The second is the full recipe, with three features and four episodes. Both learn from the earlier days, and are then judged on those, on the later days, and on a month and then 14 months of Google.
 #
 # **Predict:** which attempt does better on the later days? Does either beat the benchmark?
 
@@ -368,9 +378,10 @@ gaps = results.iloc[:, :2].sub(results["benchmark"], axis=0).to_numpy()
 assert (gaps[[0, 1, 3]] < 0).all() and (0 < gaps[2]).all() and (gaps[2] < 0.003).all()
 assert (results.iloc[[0, 1, 3]] > 0).all(axis=None)
 assert (act(first_try, later)[1] == BUY).all()
+assert set(helpers.to_states(describe(later, ONE)[1], first_try[1])) == {0, 1}
 
 # %% [markdown]
-# Both make money in three rows of four, and in those three both trail the benchmark. In the short Google month they lose a shade less than it does. More features and more practice made the later result *worse*: 7% against 11%.
+# Both make money in three rows of four, and in those three both trail the benchmark. In the short Google month they lose a shade less than it does. With this seed, more features and more practice made the later result *worse*: 7% against 11%.
 #
 # A table of scores hides what a trader does, so look. On the left are the later days with each day's action. On the right is the **[return since entry](glossary.md#return-since-entry)**: what the shares in the inventory would gain if they were all sold that day.
 
@@ -381,14 +392,14 @@ for (left, right), one, name in zip(rows, [first_try, trader], ["First", "Second
     show.actions(*act(one, later), left).set_title(f"{name} attempt: {score(one, later):+.1%}")
     best = helpers.returns_since_entry(*act(one, later)).max()
     show.returns_since_entry(*act(one, later), right).set_title(
-        f"Unsold gain: at most ${best:,.0f}"
+        f"Return since entry peaks at ${best:,.0f}"
     )
 plt.show()
 
 # %% [markdown]
-# The first attempt bought a share on every single day. Its 11% is just the rising price, caught late. The second looks busier, but buys and sells are sprinkled over highs and lows alike. Compare that with the wave.
+# The first attempt bought a share on every single day, because the later closes start again from 1 and so all land in its two cheapest bins. Its 11% is just the rising price, caught late. The second looks busier, but buys and sells are sprinkled over highs and lows alike. Compare that with the wave.
 #
-# (Lesson 00 reported about 20% for this same trader. That was the [backtest](glossary.md#backtest), which stops buying at ten shares and counts that as fully invested. Profitability sets no limit, and divides by the most cash ever needed, although much of it lies idle on a typical day.)
+# (Lesson 00 reported about 20% for this same trader. That was the [backtest](glossary.md#backtest), which stops buying at ten shares and counts that as fully invested. Profitability divides by the most cash ever needed, much of which lies idle on a typical day.)
 #
 # **Try it:** can more practice, more exploring or fewer features rescue it? Find a setting that looks good, then move only the seed.
 
@@ -420,7 +431,7 @@ def retrain(axes, episodes=4, epsilon=0.3, features=3, seed=0):
 # %% [markdown]
 # ## Five ways to be impressed
 #
-# That table was disappointing. Here are five ways to report the same trader that sound much better. Every number in them is computed correctly. Before you read each explanation, try to say what is wrong.
+# Here are five ways to report the same recipe that sound much better. Every number is computed correctly. Before you read each explanation, try to say what is wrong.
 #
 # ### 1. "It made 385% on unseen data"
 
@@ -441,7 +452,7 @@ print(f"Most cash tied up: ${capital:,.0f}, so the same profit is {profit / capi
 assert round(profit / share, 2) == 3.85 and round(share) == 33 and round(capital, -1) == 1830
 
 # %% [markdown]
-# Nobody with \$33 could have made these trades. They took \$1,830. The profit is the same in both reports, and only the denominator changed. Whenever you meet a percentage, ask: *of what?*
+# Nobody with \$33 could have made these trades. They took \$1,830. Whenever you meet a percentage, ask: *of what?*
 #
 # ### 2. "It made 17.5%"
 
@@ -473,7 +484,7 @@ assert (
 #
 # ### 3. "It applied what it had learned to new days, and made 7%"
 #
-# Lesson 07 found that most later days fall in states that never occurred in training. Think what that means for the table: no update ever touched those rows, so they still hold the tiny random numbers that we began with. We can see how much this matters by training for *no* episodes.
+# Lesson 07 found that most later days fall in states that never occurred in training. No update ever touched those rows, so they still hold the tiny random numbers that we began with. To see how much this matters, train for *no* episodes.
 
 # %%
 untrained = train(earlier, episodes=0)
@@ -509,7 +520,9 @@ assert round(score(trader, earlier), 2) == 0.30
 # %% [markdown]
 # From the first episode to the last, the reward climbs by nearly 800, while profitability falls from 45% to 30%. A learner chases the reward that you wrote, and ours is not the profit. It includes fines that cost no money. It counts a rise twice, once while sitting and again on selling. Sitting earns the same for fifty shares as for one. And it has a loophole, which you can find.
 #
-# **Exercise 5.** The prices are 10, 14, 9, 12, 8. Return a list of five actions whose rewards add up to 5 or more, although the trades *lose* money. Experiment with `helpers.rewards(prices, actions)` and `profitability`.
+# #### Exercise 5: swindle the learner
+#
+# The prices are 10, 14, 9, 12, 8. Return a list of five actions whose rewards add up to 5 or more, although the trades *lose* money. Experiment with `helpers.rewards(prices, actions)` and `profitability`.
 
 
 # %% exercise="my_swindle" points=2
@@ -547,11 +560,11 @@ for shares in [[], [20.0], [40.0]]:
 # %% [markdown]
 # All three land in the same cell of the table. In the tiny market the state knew whether you held a share, so buying led somewhere new, and the credit for a sale could flow back to it. Here buying earns 0 and leads to the same state as sitting. The credit has no road home.
 #
-# Then how did it win on the wave? Look at that table again. It learned that selling is bad when the price is low and good when it is high; in the cheap bins buying is worth about nothing, and is merely the least bad of the three. That was enough there. [Lesson 18](18_deep_q.ipynb) mends both the state and the reward.
+# Then how did it win on the wave? It learned that selling is bad when the price is low and good when it is high. In the cheap bins, buying was merely the least bad of the three. [Lesson 18](18_deep_q.ipynb) mends both the state and the reward.
 #
 # ### 5. "After tuning, it made 18%"
 #
-# We tuned the settings for the wave, so why not here? Let us try 36 combinations, and keep whichever does best on the later days.
+# We tuned the settings for the wave, so why not here? Let us try 36 combinations of features, episodes, $\alpha$ and $\varepsilon$ (`itertools.product` lists them), and keep whichever does best on the later days.
 
 # %%
 grid = list(itertools.product([ONE, THREE], [1, 2, 4], [0.02, 0.8], [0.1, 0.3, 1.0]))
@@ -582,9 +595,9 @@ assert 2 <= np.sum(np.array(again) > 0.175) <= 7 and 2 <= again.count(0) <= 5
 #
 # The table was never trained on the later days, but *we* were: we looked at them 36 times and kept what pleased us. If you hunted for a good result with the sliders above, you did the same.
 #
-# On the wave we compared settings on the earlier candles, and the later ones only marked the final choice. A test can be used once. After it has helped you to choose, it is training data, and you need a new one.
+# A test that has helped you to choose is training data, and you need a new one. That is why, on the wave, we compared settings on the earlier candles.
 #
-# ## What you learned
+# ## What you have learned
 #
 # You built a whole Q-trader, and it can learn: on the wave it found a readable rule that won on later candles with every seed. On Apple's later days it made money, but less than the benchmark, and not much more than dice. You also have five more questions for any result:
 #

@@ -56,6 +56,8 @@ def _evolve(
         partly = generation % 10 == 0 and slip != "never partial"
         child = (mutate_partly if partly else mutate)(parent, step_size, rng)
         batch = rng.integers(len(inputs), size=batch_size)
+        if slip == "no batch":
+            batch = np.arange(len(inputs))
         scores.append(score(child, inputs[batch], targets[batch]))
         if scores[-1] > record:
             best = child
@@ -93,7 +95,10 @@ def masters_the_wave(got: Any) -> str | None:
     except ValueError as error:
         return str(error)
     wins = np.sum(np.array(scores) >= 0.8 * np.abs(targets).mean() / 2)
-    return None if wins >= 7 else f"{wins} of the 10 seeds reached 80% of the ceiling; 7 must."
+    if wins >= 7:
+        return None
+    nudge = " Would bolder steps help?" if step_size < 0.1 else ""
+    return f"{wins} of the 10 seeds reached 80% of the ceiling; 7 must.{nudge}"
 
 
 def tiny(*sizes: int) -> Network:
@@ -122,6 +127,12 @@ check = Checker(
                     for w, b in network
                 ]
             ),
+            "Each weight needs its own step: give `standard_normal` the weights' shape.": (
+                lambda network, step, rng: [
+                    (w + step * rng.standard_normal(), b + step * rng.standard_normal(b.shape))
+                    for w, b in network
+                ]
+            ),
             "Multiply the random numbers by `step_size`.": (
                 lambda network, step, rng: mutate(network, 1.0, rng)
             ),
@@ -134,7 +145,7 @@ check = Checker(
         reference=mutate_partly,
         cases=NUDGES,
         mistakes={
-            "The list is new, but the arrays in it are still the parent's.": (
+            "Which line was meant to make the copy, and how deep does it go?": (
                 partial(partly_shared, shared=(0, 1))
             ),
             "The weights are safe now. Copy the biases too.": partial(partly_shared, shared=(1,)),
@@ -158,6 +169,9 @@ check = Checker(
             ),
             "When a child is kept, its score becomes the new record.": (
                 partial(_evolve, slip="stale record")
+            ),
+            "Score the child on the batch only: `inputs[batch]` and `targets[batch]`.": (
+                partial(_evolve, slip="no batch")
             ),
             "Generations 0, 10, 20, ... should use `mutate_partly`.": (
                 partial(_evolve, slip="never partial")

@@ -63,6 +63,11 @@ def _shift(agent: Agent, candles: pd.DataFrame, column: str, level: float) -> pd
     return agent(candles.assign(**{column: level})) - agent(candles)
 
 
+def _freeze_the_original(agent: Agent, candles: pd.DataFrame, column: str) -> float:
+    candles[column] = candles[column].median()
+    return 0.0
+
+
 def _toy_agent(candles: pd.DataFrame) -> pd.Series:
     return (candles["open"] - 100) / 20 - candles["volume"] / 1000
 
@@ -123,13 +128,16 @@ check = Checker(
             ([50, 40, 44, 45, 50], [48, 42, 46, 47, 49], [-1, 0.5, 0.5, 1, 0], 10),
         ],
         mistakes={
-            "This trades at a candle's open on a decision made at its close.": (
+            "Look at the row for candle 1. Which of her wishes was filled there?": (
                 lambda opens, closes, positions, bps: ledger(opens, closes, positions[1:], bps)
             ),
             "The decision is the right one, but that close has gone: trade at `opens[t]`.": (
                 lambda opens, closes, positions, bps: ledger(
                     [0, *closes[:-1]], closes, positions, bps
                 )
+            ),
+            "She decides after that close has gone. Fill the last decision at `opens[t]`.": (
+                lambda opens, closes, positions, bps: ledger(closes, closes, positions[1:], bps)
             ),
             "Equity is recorded at the close, so value the shares at `closes[t]`.": (
                 lambda opens, closes, positions, bps: ledger(opens, opens, positions, bps)
@@ -156,6 +164,9 @@ check = Checker(
             "Divide the fall by the peak, not by what is left.": (
                 lambda equity: np.maximum.accumulate(equity) / equity - 1
             ),
+            "The numbers are right. Turn the list into an array with `np.array`.": (
+                lambda equity: list(helpers.drawdown(equity))
+            ),
             "Give the drawdown at every candle, not only the largest.": helpers.max_drawdown,
         },
     ),
@@ -174,6 +185,7 @@ check = Checker(
                     _shift(agent, candles, column, candles[column].mean()).abs().mean()
                 )
             ),
+            "The original was frozen too. Work on `candles.copy()`.": _freeze_the_original,
             "Nothing moved. Is the agent given the frozen copy once, and the original once?": (
                 lambda agent, candles, column: 0.0
             ),

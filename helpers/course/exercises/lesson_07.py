@@ -53,6 +53,9 @@ check = Checker(
         ],
         mistakes={
             "Divide by one less than the window.": lambda recent: recent.std(axis=1),
+            "The numbers are right. Turn the list into an array with `np.array`.": lambda recent: (
+                list(spread(recent))
+            ),
             "The square root is missing.": lambda recent: recent.var(axis=1, ddof=1),
             "That works down the columns. Each row is one window: use `axis=1`.": (
                 lambda recent: recent.std(axis=0, ddof=1)
@@ -82,6 +85,9 @@ check = Checker(
             "These edges are equally far apart. Space the fractions equally instead.": (
                 lambda values, bins: np.linspace(values.min(), values.max(), bins + 1)[1:-1]
             ),
+            "The numbers are right. Turn the list into an array with `np.array`.": (
+                lambda values, bins: list(helpers.bin_edges(values, bins))
+            ),
             "The fractions should start at 1 / bins, not at 0.": (
                 lambda values, bins: np.quantile(values, np.arange(bins) / bins)
             ),
@@ -100,11 +106,14 @@ check = Checker(
             (np.array([3.0, 8.0]), np.array([5.0])),
         ],
         mistakes={
-            "Values beyond the last edge are left in bin 0. They belong in the top bin.": (
+            "What do the values that went astray have in common?": (
                 lambda values, edges: helpers.to_bins(values, edges) % len(edges)
             ),
             "A value exactly on an edge has reached it, and goes in the bin above.": (
                 lambda values, edges: np.searchsorted(edges, values)
+            ),
+            "A value exactly on the last edge belongs in the top bin too: use `>=`.": (
+                lambda values, edges: helpers.to_bins(values, edges) * (values != edges[-1])
             ),
             "Three edges make four bins: the top one's number is `len(edges)`.": (
                 lambda values, edges: np.minimum(helpers.to_bins(values, edges), len(edges) - 1)

@@ -47,6 +47,8 @@ def _wrong_update(
         future = q[next_state, action]
     if fault == "no end":
         future = q[next_state].max()  # q[None] is the whole table
+    if fault == "no end, plain max":
+        future = max(q[next_state])
     if fault == "zero ends" and not next_state:
         future = 0.0
     old = 0.0 if fault == "no gap" else q[state, action]
@@ -87,6 +89,10 @@ def _never_moves(
     return np.array(film)
 
 
+def _keeps_what_update_gives(*case: Any) -> None:
+    raise AttributeError("'NoneType' object has no attribute 'copy'")
+
+
 def settings() -> tuple[float, float]:
     """An alpha and an epsilon that cope with noisy rewards."""
     return 0.05, 1.0
@@ -107,7 +113,7 @@ def _copes(got: Any) -> str | None:
         )  # fmt: skip
         errors.append(np.abs(q - exact).max())
     error = np.mean(errors)
-    return None if error < 2 else f"The worst cell is off by ${error:.2f} on average: aim below $2."
+    return None if error < 1.7 else f"The worst cell is off by ${error:.2f}: aim below $1.70."
 
 
 _TABLE = np.array([[1.0, 4.0], [2.0, 6.0], [8.0, 3.0]])
@@ -146,6 +152,7 @@ check = Checker(
                 "no gamma": "The next state's value comes a day later: multiply it by `gamma`.",
                 "same action": "Use the best value in the next state's row, whichever its action.",
                 "no end": "When `next_state` is None nothing follows, so the future is worth 0.",
+                "no end, plain max": "`next_state` may be None: then the target is the reward.",
                 "zero ends": "State 0 is a real state. Test with `next_state is None`.",
             }.items()
         },
@@ -184,6 +191,9 @@ check = Checker(
                 [case[1]] + [learn(*case)[-1]] * len(case[2])
             ),
             "The learner never moves on. End each step with `state = next_state`.": _never_moves,
+            "`update` changes `q` in place and returns nothing: call it without `q =`.": (
+                _keeps_what_update_gives
+            ),
             "Append a frame after every update, inside the loop.": lambda *case: learn(*case)[
                 [0, -1]
             ],

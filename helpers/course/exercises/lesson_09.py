@@ -37,6 +37,8 @@ def _wrong_trade(
     fault: str, inventory: list[float], action: int, price: float, previous: float, penalty: float
 ) -> tuple[list[float], float]:
     after, reward = trade(inventory, action, price, previous, penalty)
+    if fault == "pop" and action == SELL and inventory:
+        inventory.pop(0)
     wrong = {
         ("newest", SELL, True): lambda: (inventory[:-1], price - inventory[-1]),
         ("kept", SELL, True): lambda: (inventory, reward),
@@ -55,7 +57,11 @@ def _wrong_profitability(fault: str, prices: list[float], actions: list[int]) ->
         profit -= shares_held(actions)[-1] * prices[-1]
     if fault == "percent":
         profit *= 100
-    return profit / capital if capital else 0.0
+    if fault == "short":
+        bought = np.array([{SIT: 0, BUY: 1, SELL: -1}[action] for action in actions])
+        tied_up = np.cumsum(bought * prices)
+        profit, capital = bought.sum() * prices[-1] - tied_up[-1], max(tied_up.max(), 0)
+    return profit / capital if capital or fault == "no guard" else 0.0
 
 
 def _episode(
@@ -64,7 +70,7 @@ def _episode(
 ) -> None:  # fmt: skip
     inventory: list[float] = []
     for day, (roll, random_action) in enumerate(dice):
-        state, last = states[day], day + 1 == len(states)
+        state, last = states[day], day + 1 == len(states) and fault != "no end"
         action = random_action if roll < epsilon else int(np.argmax(q[state]))
         after, reward = trade(inventory, action, prices[day], prices[day - 1], penalty)
         inventory = inventory if fault == "forgets" else after
@@ -121,6 +127,7 @@ check = Checker(
             advice: partial(_wrong_trade, fault)
             for fault, advice in {
                 "newest": "Sell the oldest share, which is at the front: `inventory[0]`.",
+                "pop": "`pop` changes the list. `inventory[1:]` is a new one.",
                 "kept": "A share that is sold must leave the inventory.",
                 "sign": "The penalty is given as a positive number. The reward is `-penalty`.",
                 "empty": "Sitting with no shares earns 0, whatever the price does.",
@@ -142,6 +149,8 @@ check = Checker(
             for fault, advice in {
                 "all purchases": "Cash from a sale is used again. Divide by the most tied up.",
                 "unsold": "Unsold shares still count, at the last price.",
+                "short": "A sale with no shares does nothing: check that there is one to sell.",
+                "no guard": "If nothing was bought, no cash was tied up. Return 0 then.",
                 "percent": "Give a fraction, such as 0.1364, not a percentage.",
             }.items()
         },
@@ -159,6 +168,7 @@ check = Checker(
             for fault, advice in {
                 "forgets": "Keep the inventory that `trade` gives back, for the next day.",
                 "today": "The next state is tomorrow's: `states[day + 1]`.",
+                "no end": "The last day has no tomorrow: its next state is None.",
                 "stops early": "The last day has an update too, with None as its next state.",
                 "alpha": "Pass `alpha` on to `bellman_update`, or it uses its own 0.8.",
             }.items()
@@ -169,7 +179,7 @@ check = Checker(
         reference=best_actions,
         cases=[(_TABLE, np.array([2, 0, 0, 1])), (-_TABLE, np.array([1, 2]))],
         mistakes={
-            "That finds the best day for each action. You want the best action for each day.": (
+            "That is one number for each action. Which way is `argmax` looking?": (
                 lambda q, states: q[states].argmax(axis=0)
             ),
             "Those are the best values. You want their places in each row.": (
