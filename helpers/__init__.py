@@ -67,8 +67,11 @@ from helpers.market.features import fit_scaler, make_features, recent_returns, s
 from helpers.market.files import read_candles
 from helpers.market.fills import fill_returns, log_rewards
 from helpers.market.indicators import detrend, macd, momentum, rsi, smooth
+from helpers.market.mood import join_mood, score_texts
+from helpers.market.posts import read_posts
 from helpers.market.samples import load_sample, sample_tickers
 from helpers.market.synthetic import planted_market, wave_market
+from helpers.market.synthetic_posts import talking_market
 from helpers.market.windows import make_windows, percent_changes, window_inputs
 from helpers.market.yahoo import download
 from helpers.progress import progress
