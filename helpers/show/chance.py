@@ -1,0 +1,176 @@
+"""Figures of luck: crowds of random traders, champions that fade, and planted edges."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from helpers.show import style
+
+
+def _few_ticks(ax: Axes) -> None:
+    ax.locator_params(nbins=5, steps=[1, 2, 5, 10])
+
+
+def race(crowd: np.ndarray, yours: np.ndarray, name: str, ax: Axes | None = None) -> Axes:
+    """Accounts that start at $1,000, from daily returns: a `crowd` (players, days), and yours."""
+    ax = style.axes(ax)
+    equity = 1000 * np.cumprod(1 + np.pad(np.vstack([crowd, yours]), ((0, 0), (1, 0))), axis=1)
+    ax.plot(equity[:-1].T, color=style.BENCHMARK, linewidth=0.6, alpha=0.4)
+    ax.plot(equity[-1], color=style.AGENT, linewidth=2.5, label=name)
+    ax.set(xlabel="day", ylabel="equity ($)")
+    ax.legend(loc="upper left")
+    return ax
+
+
+def tail(crowd: np.ndarray, score: float, name: str, ax: Axes | None = None) -> Axes:
+    """A histogram of the `crowd`'s returns (players,), dark where they reach `score`."""
+    ax = style.axes(ax)
+    width = np.ptp(np.append(crowd, score)) / 35 or 0.01
+    steps = np.floor((crowd - score) / width).astype(int)  # so that one bar starts at the score
+    first = min(steps.min(), 0)
+    counts = np.bincount(steps - first, minlength=1 - first)
+    edges = score + width * (first + np.arange(len(counts) + 1))
+    ax.stairs(counts, edges, fill=True, color=style.BENCHMARK, alpha=0.35)
+    ax.stairs(counts[-first:], edges[-first:], fill=True, color=style.BENCHMARK, label="as good")
+    ax.axvline(score, color=style.AGENT, linewidth=2.5, label=name)
+    ax.set(xlabel="return before costs", ylabel="players", ylim=(0, 1.3 * counts.max()))
+    _few_ticks(ax)
+    style.percent_axis(ax, "x")
+    ax.legend(loc="upper right")
+    return ax
+
+
+def _dot_rows(
+    rows: Mapping[str, ArrayLike], colours: list[str], mark: float | None, ax: Axes | None
+) -> Axes:
+    """A row of dots for each list of fractions, a stroke at its median, and a dashed `mark`."""
+    ax = style.axes(ax)
+    for row, scores in enumerate(rows.values()):
+        values = np.atleast_1d(np.asarray(scores, dtype=float))
+        many = len(values) > 50
+        spread = (0.3 if many else 0.15) * np.linspace(-1, 1, len(values) + 2)[1:-1]
+        ax.plot(values, row + spread, "o", color=colours[row], ms=3 if many else 6, alpha=0.6)
+        ax.plot(np.median(values), row, "|", color=style.INK, markersize=26, markeredgewidth=2)
+    if mark is not None:
+        ax.axvline(mark, color=style.BENCHMARK, linestyle="--")
+    ax.set_yticks(range(len(rows)), list(rows))
+    ax.set_ylim(len(rows) - 0.5, -0.5)
+    ax.locator_params(axis="x", nbins=6, steps=[1, 2, 5, 10])
+    style.percent_axis(ax, "x")
+    return ax
+
+
+def beside(
+    rows: Mapping[str, ArrayLike], buy_and_hold: float | None = None, ax: Axes | None = None
+) -> Axes:
+    """Two rows of later returns: the agents', then their random rivals'."""
+    ax = _dot_rows(rows, [style.AGENT, style.BENCHMARK], buy_and_hold, ax)
+    dashes = "" if buy_and_hold is None else "; dashed: buy-and-hold"
+    ax.set_xlabel(f"later return (stroke: median{dashes})")
+    return ax
+
+
+def capture_rows(rows: Mapping[str, ArrayLike], ax: Axes | None = None) -> Axes:
+    """Rows of captures, on a scale that always shows both 0% and 100%."""
+    ax = _dot_rows(rows, [style.AGENT] * len(rows), 1, ax)
+    ax.set_xlabel("capture (stroke: median)")
+    ax.set_xlim(min(-0.15, ax.get_xlim()[0]), max(1.08, ax.get_xlim()[1]))
+    return ax
+
+
+def position_and_return(
+    groups: Mapping[str, tuple[np.ndarray, np.ndarray]], ax: Axes | None = None
+) -> Axes:
+    """One or two groups, each (positions (traders, candles), returns (traders,))."""
+    ax = style.axes(ax)
+    looks = [(style.AGENT, "o"), (style.BENCHMARK, "x")]
+    for (name, (positions, returns)), (colour, marker) in zip(groups.items(), looks, strict=False):
+        ax.plot(positions.mean(axis=1), returns, marker, color=colour, ms=4, alpha=0.7, label=name)
+    ax.set(xlabel="mean position", ylabel="later return before costs")
+    _few_ticks(ax)
+    style.percent_axis(ax)
+    if len(groups) > 1:
+        ax.legend(loc="upper left")
+    return ax
+
+
+def contest(before: np.ndarray, after: np.ndarray, size: int, ax: Axes | None = None) -> Axes:
+    """The first `size` of a crowd's earlier and later returns (crowd,). A star is the champion."""
+    ax = style.axes(ax)
+    ax.update_datalim(np.column_stack([before, after]))  # the same view for every size
+    best = np.argmax(before[:size])
+    ax.plot(before[:size], after[:size], "o", color=style.BENCHMARK, markersize=4, alpha=0.7)
+    ax.plot(before[best], after[best], "*", color=style.AGENT, markersize=16)
+    ax.set(xlabel="earlier return (star: the champion)", ylabel="later return")
+    ax.margins(0.08)
+    _few_ticks(ax)
+    style.percent_axis(ax, "x")
+    style.percent_axis(ax)
+    return ax
+
+
+def fade(sizes: Sequence[int], standings: np.ndarray, size: int, ax: Axes | None = None) -> Axes:
+    """The champions' earlier and later `standings` (sizes, 2), with the chosen `size` marked."""
+    ax = style.axes(ax)
+    ax.plot(standings[:, 0], "o-", color=style.EARLIER, label="earlier")
+    ax.plot(standings[:, 1], "s-", color=style.LATER, label="later")
+    ax.axhline(0.5, color=style.BENCHMARK, linestyle="--")
+    ax.axvline(list(sizes).index(size), color=style.INK, linewidth=0.8)
+    ax.set_xticks(range(len(sizes)), [str(n) for n in sizes])
+    ax.set(xlabel="N", ylabel="share of the crowd beaten", ylim=(0, 1.05), yticks=[0, 0.5, 1])
+    style.percent_axis(ax)
+    ax.legend(loc="lower left", ncols=2)
+    return ax
+
+
+def price_path(prices: np.ndarray, ax: Axes | None = None) -> Axes:
+    """Prices (candles,), with labels that keep their width as a slider moves."""
+    ax = style.axes(ax)
+    ax.plot(prices, color=style.PRICE, linewidth=1)
+    ax.set(xlabel="candle", ylabel="price ($)")
+    ax.yaxis.set_major_formatter("{x:.1f}")
+    _few_ticks(ax)
+    return ax
+
+
+def echo(returns: np.ndarray, edge: float, ax: Axes | None = None) -> Axes:
+    """Each of the `returns` (candles,) against the one before, and the line that `edge` plants."""
+    ax = style.axes(ax)
+    ax.plot(100 * returns[:-1], 100 * returns[1:], ".", color=style.GREY, ms=4, mew=0, alpha=0.6)
+    ends = np.array([-0.4, 0.4])
+    ax.plot(ends, edge * ends, color=style.AGENT, linewidth=2)
+    ax.set(xlabel="this return (%)", ylabel="next return (%)", xlim=ends, ylim=ends)
+    _few_ticks(ax)
+    return ax
+
+
+def slopes(values: np.ndarray, noise: float, ax: Axes | None = None) -> Axes:
+    """A slope for each input (inputs,), oldest first, over a band of twice the `noise`."""
+    ax = style.axes(ax)
+    ago = np.arange(len(values))[::-1]
+    ax.axhspan(-2 * noise, 2 * noise, color=style.GREY, alpha=0.25, linewidth=0)
+    ax.vlines(ago, 0, values, color=style.AGENT)
+    ax.plot(ago, values, "o", color=style.AGENT, markersize=4)
+    ax.set(xlabel="age of the return, in candles (grey: noise)", ylabel="slope")
+    _few_ticks(ax)
+    ax.invert_xaxis()
+    return ax
+
+
+def bell(z: np.ndarray, ax: Axes | None = None) -> Axes:
+    """A histogram of `z` (runs,), which takes evenly spaced values, under the bell curve."""
+    ax = style.axes(ax)
+    values = np.unique(z.round(9))
+    gap = np.diff(values).min()
+    width = gap * np.ceil(0.2 / gap)  # whole gaps, or some bars would hold more values than others
+    edges = np.arange(values[0] - gap / 2, values[-1] + width, width)
+    heights = np.histogram(z, edges, density=True)[0]
+    ax.vlines(edges[:-1] + width / 2, 0, heights, color=style.SKY, lw=10, label="simulated")
+    x = np.linspace(-4, 4, 200)
+    ax.plot(x, np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi), color=style.INK, label="bell curve")
+    ax.set(xlabel="z (standard errors from the expectation)", ylabel="share per unit of z")
+    ax.set(xlim=(-4, 4), ylim=(0, 0.55))
+    ax.legend(loc="upper right")
+    return ax
