@@ -1,0 +1,284 @@
+# %% [markdown]
+# # Homework 2 · Everything must go
+#
+# *For Part II, lessons 07 to 09.*
+#
+# A charity has been left a parcel of shares, and must sell them all by a deadline. Selling in a rush drives the price down, and waiting has its risks too. The charity asks you for a Q-learner to do the selling. You will describe its situation, keep its books, solve a small case exactly, and teach it from a diary of past sales.
+#
+# It takes about 90 minutes and is worth 20 points. Run the next cell first, and then take the problems in any order: none needs another's answer.
+#
+# The cell under each problem tries the worked case, and is silent if you pass. Marking uses further cases, which follow the same wording, so read it closely. Arrays reach your functions as NumPy arrays, and you may return arrays or lists. Use `return`, not `print`, and do not round.
+
+# %%
+import numpy as np
+
+import helpers
+
+
+def agrees(got, expected):
+    """Whether the shapes are the same, and the numbers very nearly so."""
+    return np.shape(got) == np.shape(expected) and np.allclose(got, expected, rtol=1e-6, atol=1e-6)
+
+
+# %% [markdown]
+# ## 1. Read a state (2 points)
+#
+# The seller's state has digits of different sizes: perhaps 5 values for the days left, 4 for the shares left and 3 for the price's bin. They are packed like hours, minutes and seconds. The last digit counts ones, and a step in any other digit is worth a full round of all the digits after it.
+#
+# With `sizes = [5, 4, 3]`, the digits 2, 1, 2 make the state 2 × 12 + 1 × 3 + 2 = 29.
+#
+# To read a Q-table you need to go the other way. Given a valid whole number `state` and a list of one or more `sizes`, each at least 1, return the digits: one for each size, in the same order, with any leading zeros.
+
+
+# %% exercise="unpack" points=2
+def unpack(state, sizes):
+    """The digits that were packed into this state."""
+    ### BEGIN SOLUTION
+    digits = []
+    for size in reversed(sizes):
+        state, digit = divmod(state, size)
+        digits.append(digit)
+    return digits[::-1]
+    ### END SOLUTION
+
+
+# %%
+assert agrees(unpack(29, [5, 4, 3]), [2, 1, 2])
+### BEGIN HIDDEN TESTS
+for sizes in ([5, 4, 3], [7], [2, 12], [3, 1, 2, 4]):
+    for state, digits in enumerate(np.ndindex(*sizes)):  # counts up like a clock
+        assert agrees(unpack(state, list(sizes)), digits), (state, sizes)
+### END HIDDEN TESTS
+
+# %% [markdown]
+# ## 2. Bins that keep up (3 points)
+#
+# With fixed edges, a stock that keeps rising ends up in the top bin for ever. Judge each price against the recent ones instead.
+#
+# For each day, take the `window` prices just before it, not counting its own. Count how many are strictly lower than the day's price. That count runs from 0 to `window`, and the day's bin is `count * bins // (window + 1)`. A day with fewer than `window` prices before it gets −1.
+#
+# `prices` has shape (n,), and so does your answer. `window` and `bins` are at least 1, and `window` may be longer than the prices.
+#
+# With `window=3` and `bins=2`, the prices 10, 12, 11, 13, 11, 12.5 give −1, −1, −1, 1, 0, 1. The last three counts are 3, 0 and 2.
+
+
+# %% exercise="moving_bins" points=3
+def moving_bins(prices, window, bins):
+    """Each day's bin among the prices just before it, or -1 if there are too few."""
+    ### BEGIN SOLUTION
+    found = np.full(len(prices), -1)
+    for t in range(window, len(prices)):
+        count = np.sum(prices[t - window : t] < prices[t])
+        found[t] = count * bins // (window + 1)
+    return found
+    ### END SOLUTION
+
+
+# %%
+assert agrees(moving_bins(np.array([10, 12, 11, 13, 11, 12.5]), 3, 2), [-1, -1, -1, 1, 0, 1])
+### BEGIN HIDDEN TESTS
+rng = np.random.default_rng(0)
+for days, window, bins in [(40, 4, 5), (40, 9, 3), (12, 1, 2), (3, 5, 2), (4, 4, 3)]:
+    prices, expected = rng.integers(10, 16, days).astype(float), []  # many ties
+    for t, price in enumerate(prices):
+        place = sorted(prices[: t + 1][-window - 1 :]).index(price)
+        expected.append(place * bins // (window + 1) if t >= window else -1)
+    assert agrees(moving_bins(prices, window, bins), expected), (days, window, bins)
+### END HIDDEN TESTS
+
+# %% [markdown]
+# ## 3. The books do not balance (3 points)
+#
+# The shares were bought in lots. `lots` is a list of (shares, price paid for each) tuples, oldest first, each with at least one share. A sale takes the oldest shares first, and may use up several lots or only part of one.
+#
+# `sell_lots` should sell `count` shares at `price`, and return the pair (profit, lots left). The lots left are in the same form and order, with no empty lot among them. `count` is a whole number from 0 to all the shares held. The list that was passed in must stay as it was, since the seller tries out several sales before choosing one.
+#
+# Selling 3 shares at \$15 from `[(2, 10), (4, 12)]` makes 2 × 5 + 1 × 3 = \$13, and leaves `[(3, 12)]`.
+#
+# The charity's own code has three faults. Find them and mend them.
+
+
+# %% exercise="sell_lots" points=3
+def sell_lots(lots, count, price):
+    """The (profit, lots left) after selling the oldest `count` shares."""
+    ### BEGIN SOLUTION
+    # stub: profit, left = 0, lots
+    # stub: while count > 0:
+    # stub:     shares, paid = left.pop()
+    # stub:     sold = min(shares, count)
+    # stub:     profit += sold * (price - paid)
+    # stub:     count -= sold
+    # stub:     if sold < shares:
+    # stub:         left.append((shares - sold, paid))
+    # stub: return profit, left
+    profit, left = 0, list(lots)
+    while count > 0:
+        shares, paid = left.pop(0)
+        sold = min(shares, count)
+        profit += sold * (price - paid)
+        count -= sold
+        if sold < shares:
+            left.insert(0, (shares - sold, paid))
+    return profit, left
+    ### END SOLUTION
+
+
+# %%
+profit, left = sell_lots([(2, 10), (4, 12)], 3, 15)
+assert agrees(profit, 13) and agrees(left, [(3, 12)])
+### BEGIN HIDDEN TESTS
+for count, earned, expected in [
+    (0, 0, [(3, 20), (2, 8.5), (4, 11)]),
+    (1, -8, [(2, 20), (2, 8.5), (4, 11)]),
+    (3, -24, [(2, 8.5), (4, 11)]),
+    (4, -20.5, [(1, 8.5), (4, 11)]),
+    (7, -15, [(2, 11)]),
+    (9, -13, []),
+]:
+    lots = [(3, 20), (2, 8.5), (4, 11)]
+    profit, left = sell_lots(lots, count, 12)
+    assert agrees(profit, earned), count
+    assert agrees(left, expected) if expected else len(left) == 0, count
+    assert lots == [(3, 20), (2, 8.5), (4, 11)], "the list that was passed in has changed"
+### END HIDDEN TESTS
+
+# %% [markdown]
+# ## 4. The best possible sale (4 points)
+#
+# To test a learner you need a case whose answer is known, so pretend that the prices are known in advance. `prices` has shape (days,), with at least one day.
+#
+# Each day you sell a whole number `k` of the shares left, possibly 0. The more you sell at once, the less each fetches: the reward is `k * (prices[day] - impact * k)`, even if that is negative. On the last day you must sell all that remain. A reward that comes a day later is worth `gamma` times as much.
+#
+# Return a table of shape (days, shares + 1). Entry `[day, left]` is the best discounted sum of rewards from that day on, counting that day's in full, for a seller who starts it with `left` shares. There may be 30 days and 20 shares, far too many to try every plan.
+#
+# Take the prices 10 and 12, with `shares=2`, `impact=1` and `gamma=0.9`. The last row is 0, 11, 20. With two shares on day 0, selling none is worth 0.9 × 20 = 18, selling one 9 + 0.9 × 11 = 18.9, and selling both 16. The first row is 0, 9.9, 18.9.
+
+
+# %% exercise="sale_worth" points=4
+def sale_worth(prices, shares, impact, gamma):
+    """The worth of the best plan, for each day and each number of shares left."""
+    ### BEGIN SOLUTION
+    counts = np.arange(shares + 1)
+    rewards = counts * (prices[:, None] - impact * counts)  # (days, shares sold)
+    worth = rewards.astype(float)  # the last row is right already
+    for day in reversed(range(len(prices) - 1)):
+        for left in counts:
+            sold = counts[: left + 1]
+            worth[day, left] = np.max(rewards[day, sold] + gamma * worth[day + 1, left - sold])
+    return worth
+    ### END SOLUTION
+
+
+# %%
+assert agrees(sale_worth(np.array([10.0, 12]), 2, 1, 0.9), [[0, 9.9, 18.9], [0, 11, 20]])
+### BEGIN HIDDEN TESTS
+rng = np.random.default_rng(0)
+for days, shares, impact, gamma in [(4, 4, 1, 0.9), (3, 5, 9, 1), (1, 3, 6, 0.5), (3, 0, 1, 0.9)]:
+    prices, expected = rng.uniform(5, 15, days), np.full((days, shares + 1), -np.inf)
+    for day in range(days):
+        for plan in np.ndindex(*[shares + 1] * (days - day)):  # every plan, one by one
+            if sum(plan) <= shares:
+                paid = [gamma**i * k * (prices[day + i] - impact * k) for i, k in enumerate(plan)]
+                expected[day, sum(plan)] = max(expected[day, sum(plan)], sum(paid))
+    assert agrees(sale_worth(prices, shares, impact, gamma), expected), (days, shares)
+# At a steady price, with days to spare and no discount, sell one share a day.
+assert agrees(sale_worth(np.full(30, 10.0), 20, 0.5, 1)[0], 9.5 * np.arange(21))
+### END HIDDEN TESTS
+
+# %% [markdown]
+# ## 5. A learner that knows its hand shakes (4 points)
+#
+# Q-learning's target assumes that the next action will be the best one. Our seller will go on exploring, and its table should allow for that. Nor may it sell shares that it does not have: `allowed[state, action]` is `True` or `False`, and every state allows at least one action.
+#
+# So change what the next state is worth. Looking only at its allowed actions, take (1 − ε) × their largest Q + ε × their mean Q. If the next state is `None`, the episode is over and it is worth 0. As usual, move `q[state, action]` a share α of the way to reward + γ × that worth.
+#
+# `diary` is a list, possibly empty, of (state, action, reward, next state). Go through it once, from the **last entry to the first**, so that late rewards travel back quickly. Each update sees those made before it. Return the new table, and leave `q` unchanged. `q` and `allowed` have shape (states, actions).
+#
+# Let `q` be `[[0, 0, 0], [2, 0, 9]]`, with only action 2 in state 1 forbidden. Take α = 0.5, γ = 1, ε = 0.5 and the diary `[(0, 0, 1, 1), (1, 1, 12, None)]`. First `q[1, 1]` becomes 6. State 1 is then worth 0.5 × 6 + 0.5 × 4 = 5, so `q[0, 0]` goes halfway to 1 + 5, and becomes 3.
+
+
+# %% exercise="learn_from_diary" points=4
+def learn_from_diary(q, allowed, diary, alpha, gamma, epsilon):
+    """A new table, after one backward pass through the diary."""
+    ### BEGIN SOLUTION
+    q = q.copy()
+    for state, action, reward, next_state in reversed(diary):
+        worth = 0.0
+        if next_state is not None:
+            values = q[next_state, allowed[next_state]]
+            worth = (1 - epsilon) * values.max() + epsilon * values.mean()
+        q[state, action] += alpha * (reward + gamma * worth - q[state, action])
+    return q
+    ### END SOLUTION
+
+
+# %%
+q, allowed = np.array([[0.0, 0, 0], [2, 0, 9]]), np.array([[True, True, True], [True, True, False]])
+diary = [(0, 0, 1, 1), (1, 1, 12, None)]
+assert agrees(learn_from_diary(q, allowed, diary, 0.5, 1, 0.5), [[3, 0, 0], [2, 6, 9]])
+### BEGIN HIDDEN TESTS
+rng = np.random.default_rng(0)
+for entries, alpha, gamma, epsilon in [(30, 0.3, 0.9, 0.2), (20, 1, 0.5, 0), (0, 0.5, 1, 1)]:
+    q, allowed = rng.normal(-3, 2, (4, 3)), np.arange(3) <= np.array([[1], [0], [2], [1]])
+    diary = []
+    for state in rng.integers(4, size=entries).tolist():
+        action, after = int(rng.integers(allowed[state].sum())), int(rng.integers(5))
+        diary.append((state, action, rng.normal(-1), None if after == 4 else after))
+    before, expected = q.tolist(), q.tolist()
+    for state, action, target, after in diary[::-1]:
+        if after is not None:  # weigh each action by the chance that it is taken
+            options = sorted(expected[after][a] for a in range(3) if allowed[after, a])
+            chances = [epsilon / len(options)] * len(options)
+            chances[-1] += 1 - epsilon
+            target += gamma * np.dot(chances, options)
+        expected[state][action] = (1 - alpha) * expected[state][action] + alpha * target
+    assert agrees(learn_from_diary(q, allowed, diary, alpha, gamma, epsilon), expected), entries
+    assert agrees(q, before), "q was changed"
+# State 0 is a state like any other, and not the end of the episode.
+got = learn_from_diary(np.array([[4.0], [0]]), np.ones((2, 1), bool), [(1, 0, 1, 0)], 1, 0.5, 0)
+assert agrees(got, [[4], [3]])
+### END HIDDEN TESTS
+
+# %% [markdown]
+# ## 6. The lure of the auction (4 points)
+#
+# In this synthetic world, the seller can take today's price, which we count as a reward of 0. Or it can go to an auction (state 0 leads to state 1, with no reward), and there pick one of several bidders. All bidders are alike: each pays a random reward, with a mean of −0.2 and a standard deviation of 1, and the episode ends.
+#
+# The cell runs ordinary Q-learning with γ = 1, for 1,000 visits to the auction with a random bidder each time. It prints what the table thinks that going to the auction is worth, as a mean over the last 500 visits and 30 seeds.
+
+
+# %%
+def auction_worth(bidders, alpha, seed):
+    rng, q, beliefs = np.random.default_rng(seed), [[0.0], [0.0] * bidders], []
+    picks, rewards = rng.integers(bidders, size=1000), rng.normal(-0.2, 1, 1000)
+    for bidder, reward in zip(picks, rewards, strict=True):
+        helpers.bellman_update(q, 0, 0, 0.0, 1, alpha, gamma=1)
+        helpers.bellman_update(q, 1, bidder, reward, None, alpha, gamma=1)
+        beliefs.append(q[0][0])
+    return np.mean(beliefs[500:])
+
+
+believed = {}
+for bidders, alpha in [(1, 0.8), (8, 0.8), (8, 0.1)]:
+    believed[bidders, alpha] = np.mean([auction_worth(bidders, alpha, seed) for seed in range(30)])
+    print(f"bidders {bidders}, alpha {alpha}: worth {believed[bidders, alpha]:+.2f}")
+
+# %% tags=["claim"]
+assert -0.26 < believed[1, 0.8] < -0.14
+assert 0.9 < believed[8, 0.8] < 1.05 and 0.07 < believed[8, 0.1] < 0.19
+
+# %% [markdown]
+# Explain the result to the charity in about 150 words.
+#
+# 1. What is going to the auction really worth, and what would a greedy seller do with the table learned from eight bidders at α = 0.8?
+# 2. Why does the number of bidders matter, when they are all alike? Name the part of the update that is responsible.
+# 3. Why does the smaller α help?
+# 4. Would a hundred times as many visits cure the error at α = 0.8? Give your reason, and one change that would cure it.
+
+# %% [markdown] written="auction" points=4
+# One point for each part.
+#
+# 1. It is worth −0.2 whichever bidder is picked, so the seller should take today's price. The table says nearly +1, so a greedy seller goes to the auction and loses 0.2 on average. *The point needs the true worth and the wrong choice.*
+# 2. Each bidder's Q is −0.2 plus noise. The target for state 0 takes the *largest* Q of the next state, which belongs to whichever bidder has lately been lucky. The largest of eight noisy values is too high on average; with one bidder there is nothing to pick from, and the table is about right. *The point needs the max and the noise.*
+# 3. At α = 0.8 each Q is mostly the latest reward. At 0.1 it averages many rewards, so it is less noisy and the largest is less inflated. It still has the wrong sign, at about +0.1. *The point is for linking α to averaging, and so to the noise.*
+# 4. No. With a fixed α old rewards fade at a fixed rate, so the noise in each Q never shrinks. Let α fall with the visits, such as 1 / visits, so that Q becomes a true mean. *The point needs the reason and a cure. Also accept choosing the bidder with one table and valuing it with another, trained on other visits, or merging the bidders into one action.*

@@ -1,0 +1,267 @@
+# %% [markdown]
+# # Homework 3 · The sceptic's desk
+#
+# *For Part III, lessons 10 to 13.*
+#
+# A pension fund hires you to vet the traders who ask to manage its money. Every one of them brings a rising curve. You will build five tools for the desk, and then rule on an applicant whose offer sounds entirely fair.
+#
+# It takes about 90 minutes and is worth 20 points. Run the next cell first, and then take the problems in any order: none needs another's answer.
+#
+# The cell under each problem tries the worked case, and is silent if you pass. Marking uses further cases, which follow the same wording, so read it closely. Arrays reach your functions as NumPy arrays, and you may return arrays or lists. Use `return`, not `print`, and do not round.
+
+# %%
+import numpy as np
+import pandas as pd
+
+
+def agrees(got, expected):
+    """Whether the shapes are the same, and the numbers very nearly so."""
+    return np.shape(got) == np.shape(expected) and np.allclose(got, expected, rtol=1e-6, atol=1e-6)
+
+
+# %% [markdown]
+# ## 1. What could it have known? (2 points)
+#
+# The first applicant's learner trains on trades that last for several candles. Example `t` begins at the close of candle `t`, and its target becomes known at the close of candle `t + lengths[t]`. So an example can begin before a cut, and still give away what came after it.
+#
+# The learner is retrained just after the close of candle `now`. Of the examples whose targets are known by then, that close included, it takes the `keep` that began most recently, or all of them if there are fewer. Return their row numbers in rising order, or an empty list if there are none. `lengths` is an array of whole numbers, each at least 1, and `keep` is at least 1.
+#
+# The lengths 1, 5, 1, 1, 2, 1 have their targets known at candles 1, 6, 3, 4, 6, 6. With `now=4`, rows 0, 2 and 3 are known, and `keep=2` gives 2, 3.
+
+
+# %% exercise="known_rows" points=2
+def known_rows(lengths, now, keep):
+    """The latest `keep` examples whose targets are known at the close of candle `now`."""
+    ### BEGIN SOLUTION
+    return np.flatnonzero(np.arange(len(lengths)) + lengths <= now)[-keep:]
+    ### END SOLUTION
+
+
+# %%
+assert agrees(known_rows(np.array([1, 5, 1, 1, 2, 1]), 4, 2), [2, 3])
+### BEGIN HIDDEN TESTS
+for now, keep, expected in [
+    (1, 3, []),
+    (2, 3, [1]),
+    (4, 3, [0, 1]),
+    (5, 2, [1, 4]),
+    (6, 2, [3, 4]),
+    (7, 7, [0, 1, 3, 4, 5]),
+    (20, 3, [4, 5, 6]),
+]:
+    # The targets are known at candles 4, 2, 9, 6, 5, 7 and 8.
+    assert agrees(known_rows(np.array([4, 1, 7, 3, 1, 2, 2]), now, keep), expected), (now, keep)
+### END HIDDEN TESTS
+
+# %% [markdown]
+# ## 2. The whole crowd (3 points)
+#
+# The second applicant has made only a few trades, so you need no random crowd: you can list everything that luck might have done. A coin-flipper who traded at the same moments would have had each gain or its opposite, which makes 2ⁿ equally likely totals for n trades.
+#
+# `gains` is an array of 1 to 12 whole numbers of dollars, which may be negative or 0. Return the share of the 2ⁿ choices of sign whose total is at least the applicant's. A trade of 0 has two choices like any other. The applicant's own choice is already among them, so do not add 1 to anything.
+#
+# The gains 3, −1, 2 total 4. The eight totals are 6, 4, 2, 0, 0, −2, −4 and −6. Two reach 4, so the p-value is 0.25.
+
+
+# %% exercise="exact_p_value" points=3
+def exact_p_value(gains):
+    """The share of all choices of sign that total at least as much as the real ones."""
+    ### BEGIN SOLUTION
+    totals = np.zeros(1)
+    for gain in gains:
+        totals = np.concatenate([totals + gain, totals - gain])
+    return np.mean(totals >= gains.sum())
+    ### END SOLUTION
+
+
+# %%
+assert agrees(exact_p_value(np.array([3, -1, 2])), 0.25)
+### BEGIN HIDDEN TESTS
+for gains, expected in [
+    ([5], 0.5),
+    ([-5], 1),
+    ([0, 0], 1),
+    ([2, 2, -2], 0.5),
+    ([7] * 12, 1 / 4096),
+]:
+    assert agrees(exact_p_value(np.array(gains)), expected), gains
+rng = np.random.default_rng(0)
+for count in (5, 8, 10):
+    gains = rng.integers(-6, 10, count)
+    # Reversing some of the trades does no harm just when they add up to 0 or less.
+    expected = np.mean([np.dot(flipped, gains) <= 0 for flipped in np.ndindex(*[2] * count)])
+    assert agrees(exact_p_value(gains), expected), count
+### END HIDDEN TESTS
+
+# %% [markdown]
+# ## 3. Too calm to be true (3 points)
+#
+# The third applicant holds less of the stock when it is jumpy, and has an uncanny way of stepping aside just before a storm. Here is the rule as the brochure gives it.
+#
+# `returns[t]` becomes known at the close of candle `t`, when position `t` is decided. A candle's *jumpiness* is the mean absolute value of the latest `window` returns, its own included. Its position is the mean of all the jumpiness values so far, its own included, divided by its own jumpiness, and capped at 1. The first `window - 1` candles have no jumpiness: they count in no mean, and their position is 0.
+#
+# `returns` has shape (n,) and holds no zeros, and 1 ≤ `window` ≤ n. Return n positions.
+#
+# With `window=2`, the returns 0.01, −0.01, 0.05, −0.03 give a jumpiness of 0.01, 0.03 and 0.04 from candle 1 on. The means so far are 0.01, 0.02 and 0.08 / 3, so the positions are 0, 1, 2/3 and 2/3.
+#
+# The applicant's code lets the future in by three doors. Shut them all.
+
+
+# %% exercise="calm_positions" points=3
+def calm_positions(returns, window):
+    """Hold less when the stock is jumpier than it has usually been."""
+    ### BEGIN SOLUTION
+    # stub: jumpiness = pd.Series(np.abs(returns)).rolling(window, center=True).mean()
+    # stub: usual = jumpiness.mean()
+    # stub: positions = (usual / jumpiness).clip(upper=1)
+    # stub: return positions.bfill().fillna(0).to_numpy()
+    jumpiness = pd.Series(np.abs(returns)).rolling(window).mean()
+    usual = jumpiness.expanding().mean()
+    positions = (usual / jumpiness).clip(upper=1)
+    return positions.fillna(0).to_numpy()
+    ### END SOLUTION
+
+
+# %%
+assert agrees(calm_positions(np.array([0.01, -0.01, 0.05, -0.03]), 2), [0, 1, 2 / 3, 2 / 3])
+### BEGIN HIDDEN TESTS
+rng = np.random.default_rng(0)
+for count, window in [(40, 5), (25, 4), (10, 1), (3, 3)]:
+    returns, seen, expected = rng.normal(0, 0.01, count), [], [0] * (window - 1)
+    for end in range(window, count + 1):
+        seen.append(sum(abs(move) for move in returns[end - window : end]) / window)
+        expected.append(min(1, sum(seen) / len(seen) / seen[-1]))
+    assert agrees(calm_positions(returns, window), expected), (count, window)
+### END HIDDEN TESTS
+
+# %% [markdown]
+# ## 4. Would you know skill if you saw it? (4 points)
+#
+# The fourth applicant tries several settings and reports the best. To be fair to such a search, run all of it on markets with nothing in them, and make a crowd of the winners. Then run it on markets with a planted edge, to see how often your test notices.
+#
+# `empty` has shape (empty markets, tries), and holds each try's score. `planted` has shape (edges, planted markets, tries). A market's result is its best try. A planted market's p-value is (1 + the number of empty markets whose result is at least as high) / (1 + the number of empty markets). It is *detected* if that p-value is at most `level`.
+#
+# Return the share of the planted markets that are detected, for each edge: shape (edges,).
+#
+# Three empty markets score (1, 0), (−1, 2) and (3, 1), so the crowd is 1, 2, 3. With one edge, two planted markets score (0, 4) and (2.5, 1). Their p-values are 1/4 and 2/4. With `level=0.3` only the first is detected, and the answer is [0.5].
+
+
+# %% exercise="detection_rates" points=4
+def detection_rates(empty, planted, level):
+    """For each edge, the share of markets whose best try stands out from luck's best tries."""
+    ### BEGIN SOLUTION
+    crowd, results = empty.max(axis=1), planted.max(axis=2)
+    as_high = (crowd >= results[:, :, None]).sum(axis=2)
+    return ((1 + as_high) / (1 + len(crowd)) <= level).mean(axis=1)
+    ### END SOLUTION
+
+
+# %%
+empty, planted = np.array([[1.0, 0], [-1, 2], [3, 1]]), np.array([[[0, 4], [2.5, 1]]])
+assert agrees(detection_rates(empty, planted, 0.3), [0.5])
+### BEGIN HIDDEN TESTS
+rng = np.random.default_rng(0)
+# A p-value is within the level if at most `rivals` empty markets do as well.
+for markets, tries, level, rivals in [(31, 4, 0.125, 3), (15, 1, 0.25, 3), (40, 3, 0.1, 3)]:
+    empty = rng.normal(0, 4, (markets, tries)).round()  # whole numbers, for ties
+    planted = (rng.normal(0, 4, (3, 50, tries)) + np.array([0, 2, 5])[:, None, None]).round()
+    bar = sorted(max(row) for row in empty)[-1 - rivals]
+    expected = [sum(max(row) > bar for row in edge) / 50 for edge in planted]
+    assert agrees(detection_rates(empty, planted, level), expected), (markets, tries)
+for level, expected in [(0.25, [1]), (0.2, [0])]:  # three markets cannot show less than 1/4
+    assert agrees(detection_rates(np.zeros((3, 2)), np.ones((1, 4, 2)), level), expected), level
+### END HIDDEN TESTS
+
+# %% [markdown]
+# ## 5. How far does it peek? (4 points)
+#
+# The fifth applicant will let you run the code, but not read it. `strategy(prices)` takes an array of shape (n,) and returns an array of n positions, always the same for the same prices. Measure how far ahead it looks.
+#
+# First run it on the real prices. Then, for each row `j`, run it on two fresh copies: one with only price `j` doubled, and one with only price `j` halved. If position `t` differs from the real one by strictly more than `tolerance`, in either run, then it depends on price `j`, which lies `j - t` rows ahead.
+#
+# Return the largest such distance, or 0 if no position depends on a later price. Leave `prices` unchanged. You may assume that the strategy does so too.
+#
+# Take the prices 10, 11, 12, 13. A strategy that bets on `np.sign(np.roll(prices, -2) - prices)` gives 2: halving price 2 turns position 0 from long to short. One that bets on `np.sign(prices - prices[0])` gives 0.
+
+
+# %% exercise="peek_distance" points=4
+def peek_distance(strategy, prices, tolerance):
+    """The most rows by which a price comes after a position that depends on it."""
+    ### BEGIN SOLUTION
+    real, furthest = strategy(prices), 0
+    for j in range(len(prices)):
+        for factor in (2, 0.5):
+            changed = prices.copy()
+            changed[j] *= factor
+            for t in np.flatnonzero(np.abs(strategy(changed) - real) > tolerance):
+                furthest = max(furthest, j - t)
+    return furthest
+    ### END SOLUTION
+
+
+# %%
+prices = np.array([10.0, 11, 12, 13])
+assert agrees(peek_distance(lambda p: np.sign(np.roll(p, -2) - p), prices, 1e-9), 2)
+assert agrees(peek_distance(lambda p: np.sign(p - p[0]), prices, 1e-9), 0)
+### BEGIN HIDDEN TESTS
+rows = np.arange(8)  # the prices are 10 to 17
+for name, strategy, tolerance, expected in [
+    ("constant", lambda p: np.ones(8), 0, 0),
+    ("only the past", lambda p: np.append(0, p[:-1] / 100), 1e-9, 0),
+    ("scaled by the mean", lambda p: p / p.mean() / 3, 1e-9, 7),
+    ("shows when doubled", lambda p: 1.0 * (rows == 1) * (p[4] > 20), 1e-9, 3),
+    ("shows when halved", lambda p: -1.0 * (rows == 2) * (p[7] < 10), 1e-9, 5),
+    ("shows as a fall", lambda p: 1.0 * (rows == 2) * (p[3] == 13), 1e-9, 1),
+    (
+        "the furthest is not the last",
+        lambda p: ((rows == 0) * p[4] + (rows == 6) * p[7]) / 50,
+        0,
+        4,
+    ),
+    ("dust", lambda p: p / 100 + 1e-7 * p[-1], 1e-4, 0),
+    ("faint, but no dust", lambda p: p / 100 + 1e-11 * p[-1], 1e-12, 7),
+    ("just the tolerance", lambda p: 0.5 * (rows == 0) * (p[6] > 20), 0.5, 0),
+    ("needs two prices changed", lambda p: 1.0 * (rows == 0) * (min(p[5:]) > 20), 1e-9, 0),
+]:
+    prices = 10.0 + rows
+    assert agrees(peek_distance(strategy, prices, tolerance), expected), name
+    assert agrees(prices, 10 + rows), "prices was changed"
+### END HIDDEN TESTS
+
+# %% [markdown]
+# ## 6. A fair offer (4 points)
+#
+# The last applicant says: "Forget backtests. Watch me trade live for up to three years, with one strategy. At the end of each month, test my whole record so far. As soon as the p-value is 0.05 or less, hire me."
+#
+# The cell makes that offer on behalf of 4,000 synthetic traders with no skill. Each month's gain is a standard normal number, so a total divided by the square root of the number of months is a z, and a z of 1.645 is a p-value of 0.05. A fourth year follows, which no test sees.
+
+# %%
+monthly = np.random.default_rng(0).standard_normal((4000, 48))
+passes = monthly[:, :36].cumsum(axis=1) / np.sqrt(np.arange(1, 37)) >= 1.645
+hired = passes.any(axis=1)
+print(f"Pass the test at month 36: {passes[:, -1].mean():.0%}")
+print(f"Pass it at some month:     {hired.mean():.0%}")
+print(f"Mean monthly gain of those hired, years 1 to 3: {monthly[hired, :36].mean():+.3f}")
+print(f"Mean monthly gain of those hired, year 4:       {monthly[hired, 36:].mean():+.3f}")
+
+# %% tags=["claim"]
+assert 0.04 < passes[:, -1].mean() < 0.06 and 0.22 < hired.mean() < 0.26
+assert 0.11 < monthly[hired, :36].mean() < 0.15 and abs(monthly[hired, 36:].mean()) < 0.03
+best_z = (monthly[:, :36].cumsum(axis=1) / np.sqrt(np.arange(1, 37))).max(axis=1)
+assert 2.35 < np.quantile(best_z, 0.95) < 2.55 and round(1 - 0.95**36, 2) == 0.84
+
+# %% [markdown]
+# Write your ruling in about 150 words.
+#
+# 1. Nobody saw the future, and there was only one strategy. Why are so many hired?
+# 2. Work out what lesson 10's discount predicts for 36 tries at 0.05. Why is the share hired so much smaller than that?
+# 3. Explain the difference between the two mean gains.
+# 4. Make a counter-offer that still lets a good trader be hired early, but hires only about 5% of those with no skill. Say how you would find any number that it needs.
+
+# %% [markdown] written="fair_offer" points=4
+# One point for each part.
+#
+# 1. Each monthly look is another try, and the applicant stops at the first lucky one. The promise of 5% holds for one test at a date fixed in advance, as month 36 shows. With 36 looks, about 24% get through. *The point is for counting looks as tries.*
+# 2. It predicts 1 − 0.95³⁶, or about 84%. That assumes independent tries, but each month's record is nearly all the same as the last month's, so the tests tend to pass and fail together. *The point needs the number and the overlap.*
+# 3. Those hired were picked for their gains in years 1 to 3, so their mean there, about +0.13, includes the luck that picked them. Year 4 played no part in the choice, and shows their true mean of 0. *No point for saying that their skill wore off, or that bad luck was due.*
+# 4. Keep the monthly looks and raise the bar. Simulate many traders with no skill, take each one's highest z over the 36 months, and use the value that only 5% of them reach: about 2.4. *The number is not required. Also accept a few looks fixed in advance that share the 0.05 between them, or 0.05 / 36 at each look if the answer notes that it is stricter than needed. One test at month 36 hires nobody early, and earns no point.*

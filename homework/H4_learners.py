@@ -1,0 +1,306 @@
+# %% [markdown]
+# # Homework 4 · The night shift
+#
+# *For Part IV, lessons 14 to 19.*
+#
+# A fund wants to leave its learners running overnight, with nobody watching. Its risk officer has read their code, and has six changes to ask for first: inputs that stay in bounds, learning that one wild number cannot upset, and a score that cares about the ride. NumPy is all that you need.
+#
+# It takes about 90 minutes and is worth 20 points. Run the next cell first, and then take the problems in any order: none needs another's answer.
+#
+# The cell under each problem tries the worked case, and is silent if you pass. Marking uses further cases, which follow the same wording, so read it closely. Arrays reach your functions as NumPy arrays, and you may return arrays or lists. Use `return`, not `print`, and do not round.
+
+# %%
+import numpy as np
+
+
+def agrees(got, expected):
+    """Whether the shapes are the same, and the numbers very nearly so."""
+    return np.shape(got) == np.shape(expected) and np.allclose(got, expected, rtol=1e-6, atol=1e-6)
+
+
+# %% [markdown]
+# ## 1. A feature that stays in bounds (2 points)
+#
+# For each candle, take the latest `period` closes, its own included, and say where its close lies in their range: −1 at the lowest, 1 at the highest, and along a straight line between. If the lowest and the highest are equal, give 0.
+#
+# `close` has shape (n,), and 1 ≤ `period` ≤ n. Leave out the first `period - 1` candles, and return shape (n − period + 1,).
+#
+# With `period=3`, the closes 10, 14, 13, 12, 15 give 0.5, −1, 1. The first is 0.5 because 13 is three quarters of the way from 10 to 14.
+
+
+# %% exercise="place_in_range" points=2
+def place_in_range(close, period):
+    """Where each close lies in its recent range, from -1 to 1."""
+    ### BEGIN SOLUTION
+    places = []
+    for end in range(period, len(close) + 1):
+        recent = close[end - period : end]
+        low, high = recent.min(), recent.max()
+        places.append(2 * (recent[-1] - low) / (high - low) - 1 if high > low else 0.0)
+    return np.array(places)
+    ### END SOLUTION
+
+
+# %%
+assert agrees(place_in_range(np.array([10.0, 14, 13, 12, 15]), 3), [0.5, -1, 1])
+### BEGIN HIDDEN TESTS
+for closes, period, expected in [
+    ([5, 5, 5, 6, 6, 6, 2], 3, [0, 1, 1, 0, -1]),
+    ([20, 10, 12, 14, 11, 13.25, 90], 4, [-0.2, -0.5, 0.5, 1]),
+    ([3, 4], 1, [0, 0]),
+    ([0.5, 0.508, 0.501], 3, [-0.75]),
+]:
+    assert agrees(place_in_range(np.array(closes, float), period), expected), (closes, period)
+### END HIDDEN TESTS
+
+# %% [markdown]
+# ## 2. One child, one voice (2 points)
+#
+# In an evolution strategy, a single child with a freak score can outvote the whole population. So let the children vote by rank.
+#
+# `scores` has shape (children,), with at least two children. Rank them from 0 for the lowest to children − 1 for the highest. Children who tie share the mean of the ranks that they cover. A child's voice is rank / (children − 1) − 0.5.
+#
+# `directions` has shape (children, parameters), one row for each child. Return the mean over the children of voice × direction: shape (parameters,).
+#
+# The scores 900, 1, 2 give the voices 0.5, −0.5, 0. With the directions (3, 0), (−3, 6) and (5, 5), the vote is (1, −1).
+
+
+# %% exercise="ranked_vote" points=2
+def ranked_vote(directions, scores):
+    """The mean of the directions, each weighed by its child's rank."""
+    ### BEGIN SOLUTION
+    below = (scores < scores[:, None]).sum(axis=1)
+    tied = (scores == scores[:, None]).sum(axis=1) - 1
+    voices = (below + tied / 2) / (len(scores) - 1) - 0.5
+    return voices @ directions / len(scores)
+    ### END SOLUTION
+
+
+# %%
+assert agrees(ranked_vote(np.array([[3.0, 0], [-3, 6], [5, 5]]), np.array([900.0, 1, 2])), [1, -1])
+### BEGIN HIDDEN TESTS
+rng = np.random.default_rng(0)
+for scores, voices in [
+    ([3, -8, 1e6, 0, 2], [0.25, -0.5, 0.5, -0.25, 0]),
+    ([4, 1, 4, 0, 4], [0.25, -0.25, 0.25, -0.5, 0.25]),
+    ([-2, 7, -2], [-0.25, 0.5, -0.25]),
+    ([1, 1], [0, 0]),
+]:
+    directions = rng.normal(size=(len(scores), 3))
+    expected = sum(voice * row for voice, row in zip(voices, directions, strict=True)) / len(scores)
+    assert agrees(ranked_vote(directions, np.array(scores, float)), expected), scores
+### END HIDDEN TESTS
+
+# %% [markdown]
+# ## 3. A mood that fades (2 points)
+#
+# At night posts are few, so the learner should remember old ones, but less and less.
+#
+# All times are plain numbers of minutes. A post written at `time` reaches the fund at `time + delay`, and counts at every close strictly after that. There it is worth its score × 0.5 ** (age / `half_life`), where its age runs from when it was *written* to that close. The mood at a close is the sum over the posts that count, or 0 if none does.
+#
+# `times` and `scores` have shape (posts,), in no special order, and may be empty. `delay` is 0 or more, and `half_life` is positive. Return one mood for each entry of `closes`.
+#
+# Posts at the times 0 and 10 score 0.8 and −0.4. With `delay=5` and `half_life=10`, the closes 5, 10, 20 have the moods 0, 0.4 and 0.2 − 0.2 = 0.
+
+
+# %% exercise="fading_mood" points=2
+def fading_mood(closes, times, scores, delay, half_life):
+    """At each close, the faded sum of the posts that have arrived."""
+    ### BEGIN SOLUTION
+    moods = []
+    for close in closes:
+        known = times + delay < close
+        moods.append(np.sum(scores[known] * 0.5 ** ((close - times[known]) / half_life)))
+    return np.array(moods)
+    ### END SOLUTION
+
+
+# %%
+closes, times, scores = np.array([5.0, 10, 20]), np.array([0.0, 10]), np.array([0.8, -0.4])
+assert agrees(fading_mood(closes, times, scores, 5, 10), [0, 0.4, 0])
+### BEGIN HIDDEN TESTS
+for closes, times, scores, delay, half_life, expected in [
+    ([0, 2, 4, 6, 8], [4, 0, 4], [0.5, -0.8, 0.3], 0, 2, [0, -0.4, -0.2, 0.3, 0.15]),
+    ([0, 2, 4, 6, 8], [4, 0, 4], [0.5, -0.8, 0.3], 2, 2, [0, 0, -0.2, -0.1, 0.15]),
+    ([3, 9], [1], [1], 1, 4, [0.5**0.5, 0.25]),
+    ([1, 2], [], [], 1, 5, [0, 0]),
+]:
+    arrays = [np.array(values, float) for values in (closes, times, scores)]
+    assert agrees(fading_mood(*arrays, delay, half_life), expected), (closes, times, delay)
+### END HIDDEN TESTS
+
+# %% [markdown]
+# ## 4. A second opinion (3 points)
+#
+# The largest of several noisy values tends to be too high, and a deep Q-learner builds its goals from just such a value. The officer wants the work divided: the learning network *chooses* the next action, and the target network says what that action is *worth*.
+#
+# `learning` and `target` have shape (experiences, actions), and hold each network's values for the next states. In each row, choose the action with the highest value in `learning` (the first, if several tie). The goal is the reward plus `gamma` times that action's value in `target`. Where `ended` is `True` there is no next state, and the goal is the reward alone. `rewards`, `ended` and your answer have shape (experiences,).
+#
+# With the learning values (1, 5), the target values (4, 2), a reward of 1 and `gamma=0.5`, action 1 is chosen. The goal is 1 + 0.5 × 2 = 2, or 1 if the episode has ended.
+#
+# This first attempt runs without complaint, and has three faults. Mend them.
+
+
+# %% exercise="double_goals" points=3
+def double_goals(learning, target, rewards, ended, gamma):
+    """The goal for each experience: one network chooses, and the other values."""
+    ### BEGIN SOLUTION
+    # stub: chosen = target.argmax(axis=1)
+    # stub: worth = target[:, chosen].mean(axis=1)
+    # stub: return np.where(ended, 0, rewards + gamma * worth)
+    chosen = learning.argmax(axis=1)
+    worth = target[np.arange(len(target)), chosen]
+    return rewards + gamma * np.where(ended, 0, worth)
+    ### END SOLUTION
+
+
+# %%
+learning, target = np.array([[1.0, 5], [1, 5]]), np.array([[4.0, 2], [4, 2]])
+assert agrees(double_goals(learning, target, np.ones(2), np.array([False, True]), 0.5), [2, 1])
+### BEGIN HIDDEN TESTS
+rng = np.random.default_rng(0)
+for count, actions, gamma in [(20, 3, 0.9), (4, 4, 0.5), (1, 2, 1)]:
+    learning = rng.integers(-2, 1, (count, actions)).astype(float)  # many ties
+    target, rewards = rng.normal(size=(count, actions)), rng.normal(size=count)
+    ended, expected = np.arange(count) % 3 == 2, rewards.tolist()
+    for row, values in enumerate(learning.tolist()):
+        if not ended[row]:
+            expected[row] += gamma * target[row, values.index(max(values))]
+    assert agrees(double_goals(learning, target, rewards, ended, gamma), expected), count
+### END HIDDEN TESTS
+
+# %% [markdown]
+# ## 5. A score that minds the ride (3 points)
+#
+# A one-neuron trader is to be charged for large swings, up or down:
+#
+# ```python
+# positions = np.tanh(inputs @ weights + bias)
+# gains = positions * targets
+# score = np.mean(gains - caution * gains**2)
+# ```
+#
+# `inputs` has shape (examples, features), `weights` (features,) and `targets` (examples,). `bias` and `caution` are numbers. Use the chain rule to find the slopes of the score, and return the pair (slopes for the weights, slope for the bias): shape (features,), and one number. Remember that the slope of a tanh is 1 − its output². Check your answer by nudging.
+#
+# Take one example, with an input of 2 and a target of 3. Let `caution` be 0.1, the weight 0, and the bias `np.arctanh(0.5)`, so that the position is 0.5 and the gain 1.5. The slope is 1 − 2 × 0.1 × 1.5 = 0.7 for the gain, 2.1 for the position, 1.575 for the bias and 3.15 for the weight.
+
+
+# %% exercise="cautious_slopes" points=3
+def cautious_slopes(inputs, targets, weights, bias, caution):
+    """The slopes of the cautious score: (for the weights, for the bias)."""
+    ### BEGIN SOLUTION
+    positions = np.tanh(inputs @ weights + bias)
+    for_gains = (1 - 2 * caution * positions * targets) / len(targets)
+    for_totals = for_gains * targets * (1 - positions**2)
+    return inputs.T @ for_totals, for_totals.sum()
+    ### END SOLUTION
+
+
+# %%
+slopes = cautious_slopes(np.array([[2.0]]), np.array([3.0]), np.zeros(1), np.arctanh(0.5), 0.1)
+assert agrees(slopes[0], [3.15]) and agrees(slopes[1], 1.575)
+### BEGIN HIDDEN TESTS
+rng = np.random.default_rng(0)
+for count, features, caution in [(12, 3, 0.7), (4, 4, 2), (6, 1, 0)]:
+    inputs, targets = rng.normal(size=(count, features)), rng.normal(size=count)
+    numbers, expected = rng.normal(0, 0.5, features + 1), []  # the bias comes last
+    for nudge in 1e-5 * np.eye(features + 1):
+        twins = np.array([numbers + nudge, numbers - nudge])
+        gains = np.tanh(twins[:, :-1] @ inputs.T + twins[:, -1:]) * targets
+        up, down = np.mean(gains - caution * gains**2, axis=1)
+        expected.append((up - down) / 2e-5)
+    slopes = cautious_slopes(inputs, targets, numbers[:-1], numbers[-1], caution)
+    assert agrees(slopes[0], expected[:-1]) and agrees(slopes[1], expected[-1]), (count, features)
+### END HIDDEN TESTS
+
+# %% [markdown]
+# ## 6. Learn how fast to trade (4 points)
+#
+# The last change stops the trader from leaping about. At each candle it moves only a share `speed` of the way to the position that it wishes for, and pays for the square of the move. Its position is a memory, so `speed` acts through every earlier candle too.
+#
+# ```python
+# position = score = 0
+# for wish, target in zip(wishes, targets):
+#     move = speed * (wish - position)
+#     position = position + move
+#     score = score + position * target - cost * move**2
+# ```
+#
+# `wishes` and `targets` have shape (n,), with n ≥ 1, and `speed` is from 0 to 1. Return the slope of the final score for `speed`, as one number. Use the chain rule: you may pass slopes back from the last candle, or carry the position's slope forward from the first.
+#
+# Write s for the speed. With the wishes 1, 1, the targets 0, 2 and `cost=0`, the positions are s and 2s − s². The score is 4s − 2s², and its slope is 4 − 4s, which is 3 at s = 0.25. The moves are s and s − s², so `cost=1` takes 2s + 2(s − s²)(1 − 2s) = 0.6875 off that slope.
+
+
+# %% exercise="speed_slope" points=4
+def speed_slope(wishes, targets, speed, cost):
+    """The slope of the score for `speed`, through all the candles."""
+    ### BEGIN SOLUTION
+    position = position_slope = score_slope = 0.0
+    for wish, target in zip(wishes, targets, strict=True):
+        move = speed * (wish - position)
+        move_slope = (wish - position) - speed * position_slope
+        position, position_slope = position + move, position_slope + move_slope
+        score_slope += position_slope * target - 2 * cost * move * move_slope
+    return score_slope
+    ### END SOLUTION
+
+
+# %%
+assert agrees(speed_slope(np.ones(2), np.array([0.0, 2]), 0.25, 0), 3)
+assert agrees(speed_slope(np.ones(2), np.array([0.0, 2]), 0.25, 1), 2.3125)
+### BEGIN HIDDEN TESTS
+rng = np.random.default_rng(0)
+for count, speed, cost in [(30, 0.2, 0), (30, 0.6, 0.4), (1, 0.5, 2), (8, 0, 1), (8, 1, 0.3)]:
+    wishes, targets, scores = rng.uniform(-1, 1, count), rng.normal(size=count), []
+    for s in (speed + 1e-6, speed - 1e-6):
+        # Each position is a sum of the wishes so far, the older ones faded.
+        held = [sum(s * (1 - s) ** (t - k) * wishes[k] for k in range(t + 1)) for t in range(count)]
+        scores.append(np.dot(held, targets) - cost * np.sum(np.diff(held, prepend=0) ** 2))
+    expected = (scores[0] - scores[1]) / 2e-6
+    assert agrees(speed_slope(wishes, targets, speed, cost), expected), (count, speed, cost)
+### END HIDDEN TESTS
+
+# %% [markdown]
+# ## 7. All in, on a whisper (4 points)
+#
+# The officer wants to see what the score of problem 5 changes. In this synthetic market, each target is `edge` times a tip that the trader can see, plus noise. The position is `np.tanh(weight * tip)`. The cell picks the best of 41 weights, from 0.01 to 100, on 20,000 earlier examples, and reports on 20,000 later ones.
+
+# %%
+tips, noise = np.random.default_rng(0).standard_normal((2, 2, 20_000))  # earlier, then later
+choices, report = np.geomspace(0.01, 100, 41), {}
+for caution, edge in [(0, 0.05), (0, 0.3), (0.5, 0.05), (0.5, 0.3)]:
+    moves = edge * tips + noise
+    tried = (np.tanh(weight * tips[0]) * moves[0] for weight in choices)
+    best = choices[np.argmax([np.mean(gains - caution * gains**2) for gains in tried])]
+    held = np.tanh(best * tips[1])
+    earned = held * moves[1]
+    size, mean, spread = np.abs(held).mean(), earned.mean(), earned.std()
+    report[caution, edge] = size, mean, spread
+    print(
+        f"caution {caution:3}, edge {edge:4}: mean size of position {size:.2f}, "
+        f"mean gain {mean:.3f}, standard deviation {spread:.2f}"
+    )
+
+# %% tags=["claim"]
+assert report[0, 0.05][0] > 0.9 and report[0, 0.3][0] > 0.9
+assert 0.03 < report[0.5, 0.05][0] < 0.05 and 0.18 < report[0.5, 0.3][0] < 0.25
+(_, bold_mean, bold_spread), (_, calm_mean, calm_spread) = report[0, 0.3], report[0.5, 0.3]
+assert 0.25 < bold_mean < 0.27 and 0.07 < calm_mean < 0.08
+assert 0.97 < bold_spread < 1.01 and 0.25 < calm_spread < 0.27
+assert 0.25 < bold_mean / bold_spread < 0.27 and 0.28 < calm_mean / calm_spread < 0.30
+
+# %% [markdown]
+# Answer the officer in about 150 words.
+#
+# 1. With no caution, why does the trader bet about as much on the faint edge as on the strong one?
+# 2. For one tip, suppose that the target has a mean of $m$ and a mean square of 1. A position $p$ then scores $pm - \text{caution} \times p^2$ on average. Find the best $p$, and compare it with the last two rows. (The mean size of a tip is about 0.8.)
+# 3. On the strong edge, caution lowers the mean gain. Use the output to say what the fund gets in exchange.
+# 4. The officer concludes: "So the cautious learner is safe to run on real prices." What has this experiment not shown, and what would you do before agreeing?
+
+# %% [markdown] written="whisper" points=4
+# One point for each part.
+#
+# 1. Without caution the score is the mean of position × target. Whenever the expected target is positive, however slightly, a larger position scores more, so the weight grows until the tanh is nearly always at ±1. *The point is for seeing that the score is proportional to the position, and charges nothing for risk.*
+# 2. The slope is m − 2 × caution × p, which is 0 at p = m / (2 × caution). With a caution of 0.5, p = m = edge × tip. That predicts mean sizes of 0.04 and 0.24, near the 0.04 and 0.19 found. (The tanh flattens large bets, and the weight comes from a coarse list and a noisy sample.) *The point needs the formula and the comparison.*
+# 3. A calmer ride. The mean gain falls from about 0.26 to 0.08, but the standard deviation falls from about 0.99 to 0.26. Gain for each unit of risk rises a little, from 0.26 to 0.29, since the larger bets go on the stronger tips. *The point is for comparing both figures with numbers.*
+# 4. The edge here was planted and never changes, the noise is tame, and trading is free. Caution sizes a bet on the edge that the learner believes in; it cannot tell whether that edge is real. Train and choose the caution on earlier real candles, then walk forward or audit on later ones, with costs and with the tries counted. *The point needs one limit of the experiment, and a test on unseen real prices.*
