@@ -60,6 +60,7 @@ from helpers.judge.luck import (
 )
 from helpers.judge.metrics import candles_per_year, drawdown, max_drawdown, sharpe_ratio
 from helpers.judge.runs import run_many
+from helpers.judge.tournament import rank_correlation, tournament
 from helpers.judge.walk import fold_edges, walk_forward
 from helpers.market.bands import band_features, bollinger_bands
 from helpers.market.candles import close_returns, split
