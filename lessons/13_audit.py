@@ -244,7 +244,28 @@ assert (alarms["larger p"].drop("Creeper") < 0.05).all()
 # %% [markdown]
 # The z test is not fooled by the contrarian, but it has a weakness of its own. A position that grows is always above its usual level, so drift passes for timing. The creeper fools it most of the time.
 #
-# The larger p-value keeps the promise for three of the four traders, and it is what `helpers.timing_p_value` gives. The creeper still gets nearly twice its share. Both tests are made for strategies that place many bets, and it places one, very slowly. Do not trust them on such a strategy.
+# The larger p-value keeps the promise for three of the four traders, but the creeper still gets nearly twice its share. The cure is to take the drift away before the z test, by subtracting the mean return.
+
+
+# %%
+def timing_p_value(positions, returns):
+    without_drift = returns - returns.mean()
+    return max(helpers.shift_p_value(positions, returns), z_p_value(positions, without_drift))
+
+
+mended = {name: on_every_market(timing_p_value, traders[name]) for name in ("Trend", "Creeper")}
+print({name: f"{np.mean(p <= 0.05):.1%}" for name, p in mended.items()})
+print(
+    "Same as helpers:",
+    np.isclose(timing_p_value(held, returns), helpers.timing_p_value(held, returns)),
+)
+
+# %% tags=["claim"]
+assert all(np.mean(p <= 0.05) < 0.05 for p in mended.values())
+assert np.isclose(timing_p_value(held, returns), helpers.timing_p_value(held, returns))
+
+# %% [markdown]
+# Now the creeper is kept out too. The price is that a bet as slow as the creeper's can never pass, even if it was a wise one. One bet is too few to judge.
 #
 # ## How many did you try?
 #

@@ -33,7 +33,9 @@ def forward(network: Network, inputs: np.ndarray) -> np.ndarray:
     """The logits (rows, outputs) for a batch of inputs (rows, inputs): one product a layer."""
     signal = inputs
     for weights, biases in network[:-1]:
-        signal = relu(signal @ weights + biases)
+        signal = np.asarray(signal @ weights, dtype=float)
+        signal += biases
+        np.maximum(signal, 0, out=signal)  # relu, without making yet another large array
     weights, biases = network[-1]
     return signal @ weights + biases  # no ReLU here: a logit may be negative
 

@@ -161,5 +161,5 @@ def find_problem(exercise: Exercise, answer: Any) -> Problem | None:
                 if not isinstance(got, BaseException):
                     evidence["got"] = _show(got)
                 advice = _known_mistake(exercise, answer)
-                return Problem(f"{fault} {advice}" if advice else fault, evidence)
+                return Problem(f"{fault}\n{advice}" if advice else fault, evidence)
     return None

@@ -25,11 +25,17 @@ def run_account(
     Each step multiplies the account by a factor that does not depend on its size,
     so a running product can stand in for a loop over the candles.
     """
-    held = np.append(0.0, positions[:-1])
-    growth, traded = fill_growth(held[:-1], held[1:], opens[1:] / opens[:-1], cost_bps)
-    traded = np.append(0.0, traded)
-    after_fill = np.cumprod(np.append(cash, np.maximum(growth, 0)))
-    equity = after_fill * ((1 - held) + held * (closes / opens))
+    padded = np.append([0.0, 0.0], positions[:-1])  # in cash until the first fill
+    held_before, held = padded[:-1], padded[1:]
+    price_ratio = np.ones(len(opens))
+    np.divide(opens[1:], opens[:-1], out=price_ratio[1:])
+    growth, traded = fill_growth(held_before, held, price_ratio, cost_bps)
+    growth[0] = cash
+
+    # `out=` reuses an array. On a long series, fresh memory costs more than the arithmetic.
+    after_fill = np.cumprod(np.maximum(growth, 0, out=growth), out=growth)
+    to_close = np.divide(closes, opens, out=price_ratio)
+    equity = ((to_close - 1) * held + 1) * after_fill
 
     if equity.min() <= 0:  # an account that reaches zero is closed for good
         end = np.argmax(equity <= 0)

@@ -114,7 +114,9 @@ def find_leak(
     check_candles(candles, at_least=2, purpose="a test for look-ahead")
     with warnings.catch_warnings(action="ignore"):  # about prices that we made up
         real = calls.decide(strategy, candles, strict=False)
-        if cuts is None:
+        if cuts is None and len(candles) <= 2 * COMB:
+            cuts = range(len(candles))
+        elif cuts is None:
             count = len(candles)
             early = [1, 2, 4, 8, 16, 32, 64, 128]  # where back-filling and centred windows show
             spread = np.random.default_rng(0).integers(count, size=12)

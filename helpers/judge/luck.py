@@ -62,7 +62,10 @@ def timing_z(positions: ArrayLike, returns: ArrayLike, memory: int = 20) -> floa
 
 def timing_p_value(positions: ArrayLike, returns: ArrayLike) -> float:
     """The larger p-value of the two tests, since each has strategies that fool it."""
-    return max(shift_p_value(positions, returns), chance_above(timing_z(positions, returns)))
+    held, earned = _paired(positions, returns)
+    # Without its drift, or a position that merely grows would look well timed.
+    z = timing_z(held, earned - earned.mean())
+    return max(shift_p_value(held, earned), chance_above(z))
 
 
 def discount(p_value: float, trials: int) -> float:

@@ -30,8 +30,9 @@ def fill_growth(
     """
     in_shares = old * price_ratio
     value = (1 - old) + in_shares
-    traded = np.abs(new * value - in_shares)
-    return value - traded * (cost_bps / 10_000), traded
+    traded = new * value - in_shares
+    np.abs(traded, out=traded)
+    return traded * (-cost_bps / 10_000) + value, traded
 
 
 def log_rewards(candles: pd.DataFrame, sizes: ArrayLike, cost_bps: float = 1) -> np.ndarray:

@@ -22,16 +22,6 @@ CLOCK_NAMES = "time timeutc timeofday clock hour".split()
 TEXT_NAMES = "text fulltext tweet post message body selftext content comment headline title".split()
 
 
-def _file_text(file: Path, sheet: str | None) -> str:
-    content = read_text(file, sheet)
-    if file.suffix.lower() != ".xlsx":
-        return content
-    # `read_text` has checked the workbook, but blanks "NA" and "null", which here are texts.
-    sheets = pd.read_excel(file, sheet_name=None, header=None, dtype=object, na_filter=False)
-    cells = sheets[sheet] if sheet else max(sheets.values(), key=len)
-    return cells.to_csv(header=False, index=False)
-
-
 def _named(header: list[str], given: str | None, usual: list[str]) -> list[int]:
     """The columns with the name that the user gave, or else with a usual one, best first."""
     if given is not None:
@@ -154,7 +144,7 @@ def read_posts(
     if zone is not None:
         check_zone(zone)
     try:
-        content = _file_text(file, sheet)
+        content = read_text(file, sheet)
         header, table = _read_table(content, *_find_header(content, time, text))
         choices = _named(header, text, ["text"]) or _named(header, text, TEXT_NAMES)
         if len(choices) > 1:

@@ -34,7 +34,12 @@ class Canvas:
     def clear(self) -> Any:
         """Empty the panels and give them: one Axes, or a list of them."""
         for ax in self.panels:
+            # Making ticks is the slowest part of a redraw. Matplotlib moves and relabels old ones.
+            ticks = [(axis, axis.majorTicks, axis.minorTicks) for axis in (ax.xaxis, ax.yaxis)]
             ax.clear()
+            ax.relim()  # or the last picture's data could still widen the axes
+            for axis, major, minor in ticks:
+                axis.majorTicks, axis.minorTicks = major, minor
         return self.panels[0] if len(self.panels) == 1 else self.panels
 
     def send(self) -> None:

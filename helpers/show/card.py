@@ -63,12 +63,13 @@ def answers(report: Audit) -> dict[str, str]:
     p = f"p = {report.p_value:.3f}" if report.p_value >= 0.001 else "p < 0.001"
     tries = f", allowing for {report.trials:,} tries" * (report.trials > 1)
     timed = report.p_value <= LEVEL
+    better = "Yes" if timed else "No sign of it" if report.p_value > 0.2 else "Not clearly"
     covers = "Yes" if report.break_even_bps > report.cost_bps else "No"
     return {
         "Does it look ahead?": "No leak found: changing later candles moved no earlier position.",
         "How does it do on unseen data?": f"{made} after costs. Buy-and-hold made "
         f"{report.backtests[0].buy_and_hold.total_return:+.1%}.",
-        "Is its timing better than chance?": f"{'Yes' if timed else 'Not clearly'}: {p}{tries}. "
+        "Is its timing better than chance?": f"{better}: {p}{tries}. "
         f"That is how often luck does as well, and we ask for {LEVEL} or less.",
         "Does timing pay for the costs?": f"{covers if timed else 'Moot, as it may be luck'}. "
         f"Timing made {report.timing_profit:+.1%} of the account, drift aside, and trading cost "
@@ -87,7 +88,11 @@ def _draw_leak(leak: Leak, ax: Axes) -> None:
     ax.plot(x, real, "o-", color=style.AGENT, label="with the real future")
     ax.plot(x, altered, "x--", color=style.RED, label="with another future")
     ax.axvline(row - near.start, color=style.GREY, linewidth=8, alpha=0.25)
-    ax.set(xlim=(-1, len(x)), ylabel="position")
+    if len(x) < 3:
+        ax.set_xticks(x, [_when(time) for time in real.index])
+    if real.index[-1] == leak.real.index[-1]:
+        ax.axvspan(len(x) - 0.5, len(x) + 1, color=style.RED, alpha=0.1, label="changed candles")
+    ax.set(xlim=(-1, len(x) + 1), ylabel="position")
     ax.set_title(f"The same past, but another position at {_when(leak.time)}")
 
 
@@ -99,7 +104,8 @@ def audit_figure(report: Audit, ax: Axes | None = None) -> Axes:
     else:
         x = style.time_axis(ax, report.candles.index)
         stock = report.backtests[0].buy_and_hold
-        ax.plot(x, stock.account.equity, color=style.BENCHMARK, linewidth=1.1, label="buy-and-hold")
+        # Wider than the rest, so that a seed that is always long does not hide it.
+        ax.plot(x, stock.account.equity, color=style.BENCHMARK, linewidth=2.6, label="buy-and-hold")
         curves = np.unique([result.account.equity for result in report.backtests], axis=0)
         lines = ax.plot(x, curves.T, color=style.AGENT, linewidth=0.9, alpha=0.8)
         lines[0].set_label("each seed" if len(curves) > 1 else "the strategy")

@@ -30,6 +30,11 @@ def test_the_first_candle_that_gives_it_away(minutes):
     )
 
 
+def test_a_short_series_is_cut_everywhere(minutes):
+    rule = rules.peeking(lambda c: np.arange(len(c)) == 45, rules.HONEST["exponential mean"])
+    assert helpers.find_leak(rule, minutes[:60]).time == minutes.index[45]
+
+
 def test_a_leak_in_one_seed_alone_is_caught():
     def learner(candles, seed):
         return rules.LEAKY["wrong shift"] if seed == 2 else rules.trend

@@ -58,6 +58,11 @@ def test_luck_rarely_passes_the_timing_test():
     assert np.sum(np.array(p_values) <= 0.05) <= 9
 
 
+def test_a_position_that_only_grows_gets_no_credit_for_drift():
+    returns = np.random.default_rng(0).normal(0.002, 0.01, (200, 500))
+    assert min(helpers.timing_p_value(np.linspace(0, 1, 500), r) for r in returns) > 0.05
+
+
 def test_the_discount_for_many_tries():
     assert helpers.discount(0.05, 20) == pytest.approx(1 - 0.95**20)
     assert helpers.discount(1e-30, 10) == pytest.approx(1e-29, rel=1e-9, abs=0)

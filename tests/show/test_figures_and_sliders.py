@@ -72,6 +72,19 @@ def test_a_slider_redraws_one_figure():
     assert list(figure.axes[0].lines[0].get_ydata()) == [0, 1, 4, 9, 16]
 
 
+def test_a_redraw_shows_no_trace_of_the_picture_before():
+    @show.slider(size=[3, 5000])
+    def curve(ax, size=3):
+        ax.axhline(0)
+        ax.plot(np.arange(size) ** 2)
+        ax.set_yscale("symlog" if size > 3 else "linear")
+
+    first = Image.open(io.BytesIO(curve.canvas.png)).tobytes()
+    curve.controls["size"].value = 5000
+    curve.controls["size"].value = 3
+    assert Image.open(io.BytesIO(curve.canvas.png)).tobytes() == first
+
+
 def test_a_slider_has_a_picture_for_readers_without_a_kernel():
     bundle = make_slider()._repr_mimebundle_()
     assert Image.open(io.BytesIO(bundle["image/png"])).width > 500

@@ -17,10 +17,21 @@ def _check_size(size: int) -> None:
         )
 
 
+def _unzipped(path: Path) -> bytes:
+    content = bytearray()
+    with gzip.open(path) as file:
+        while piece := file.read(2**22):
+            content += piece
+            _check_size(len(content))
+    return bytes(content)
+
+
 def _sheet_as_text(path: Path, sheet: str | None) -> str:
     with zipfile.ZipFile(path) as archive:
         _check_size(sum(part.file_size for part in archive.infolist()))
-    sheets = pd.read_excel(path, sheet_name=None, header=None, dtype=object, engine="openpyxl")
+    sheets = pd.read_excel(
+        path, None, header=None, dtype=object, na_filter=False, engine="openpyxl"
+    )
     filled = [name for name, cells in sheets.items() if len(cells) > 1]
     if sheet not in sheets and (sheet or len(filled) != 1):
         raise ValueError(f"Its sheets are {list(sheets)}. Name the one to read with sheet=.")
@@ -40,11 +51,9 @@ def read_text(path: Path, sheet: str | None = None) -> str:
     try:
         if suffix == ".xlsx":
             return _sheet_as_text(path, sheet)
-        with gzip.open(path) if suffix == ".gz" else path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
+        content = _unzipped(path) if suffix == ".gz" else path.read_bytes()
     except (EOFError, KeyError, SyntaxError, gzip.BadGzipFile, zipfile.BadZipFile, zlib.error):
         raise ValueError(f"It is damaged, or not a {suffix} file. Export it again.") from None
-    _check_size(len(content))
     if not content.strip():
         raise ValueError("It is empty.")
     return UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""

@@ -1,0 +1,12 @@
+"""Measure the course beside its peers. docs/measurements.md has the command."""
+
+import sys
+
+from tests.benchmarks import screen, speed
+
+JOBS = [speed.backtest, speed.mutation, speed.evolution, speed.q_learning, speed.reading]
+JOBS += [screen.sliders, screen.lessons]
+
+for job in JOBS:
+    if job.__name__ in sys.argv[1:] or not sys.argv[1:]:
+        job()
