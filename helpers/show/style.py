@@ -47,6 +47,7 @@ STYLE: Any = {
     "legend.framealpha": 0.85,
     "legend.edgecolor": "none",
     "text.parse_math": False,  # a dollar sign is a dollar sign
+    "text.hinting": "no_hinting",  # a tenth off every redraw
 }
 
 
