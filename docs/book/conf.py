@@ -21,6 +21,7 @@ exclude_patterns = [".*", "site", "my-course", "jupyter_execute"]
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.viewcode"]
 default_role = "code"
 autodoc_typehints = "none"
+autodoc_inherit_docstrings = False
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 nb_execution_mode = "off"

@@ -22,7 +22,7 @@ def softmax(logits: ArrayLike) -> np.ndarray:
 
 
 def biased_softmax(logits: ArrayLike, decision_bias: float = 0.15) -> np.ndarray:
-    """The softmax of each row / ((|largest| + |smallest|) * decision_bias).
+    """The softmax of each row / ((abs(largest) + abs(smallest)) * decision_bias).
 
     A smaller bias gives a bolder decision. Shapes are as for `softmax`.
     """

@@ -17,7 +17,7 @@ def best_strategy(
 ) -> Callable[[pd.DataFrame], pd.Series]:
     """The best strategy before costs: all in, on the side of the expected next return.
 
-    With normal noise and no drift it earns |edge| * volatility * sqrt(2 / pi) a candle.
+    With normal noise and no drift it earns abs(edge) * volatility * sqrt(2 / pi) a candle.
     """
     check_count("lag", lag)
 

@@ -87,7 +87,7 @@ def slider(
     slow: bool = False,
     **choices: Iterable[Any],
 ) -> Callable[[Callable[..., Any]], Slider]:
-    """Turn a drawing function into a live picture, with a slider for each list of choices.
+    """Turn a drawing function into a live picture, with a slider for each list of choices::
 
         @slider(power=[1, 2, 3])
         def curve(ax, power=2):
