@@ -182,7 +182,7 @@ for network in networks:
 #
 # ## A trader that learns from rewards
 #
-# The second agent works quite differently. It sorts every day into one of 1,000 situations, and keeps a table of how well sitting still, buying a share and selling a share have worked in each. It fills in the table by trial and error, with a reward for gains and a fine for mistakes. This is **Q-learning**, an ancestor of the methods that taught computers to play video games.
+# The second agent works quite differently. It sorts every day into one of 1,000 situations, and keeps a table of how well sitting still, buying a share and selling a share have worked in each. It fills in the table by trial and error, with a reward for gains and a fine for mistakes. This is [**Q-learning**](glossary.md#q-learning), an ancestor of the methods that taught computers to play video games, so we call this agent the *Q-trader*.
 #
 # This time we play fair from the start: it learns on Apple's earlier days, and we look only at the later ones.
 
@@ -228,7 +228,7 @@ assert round(results[0].buy_and_hold.total_return, 2) == 0.24
 # 2. How many were tried?
 # 3. Had it already seen those prices?
 #
-# You also have a puzzle. Both agents are made of real ideas that work elsewhere. Did they fail because there is nothing to find in these prices, or because they could not find it? From the outside the two look the same. To tell them apart you have to know the agents from the inside, so you are going to build them, line by line.
+# You also have a puzzle. Both agents are made of real ideas that work elsewhere. Did they fail because there is nothing to find in these prices, or because they could not find it? From the outside the two look the same. To tell them apart you have to know the agents from the inside, so you are going to build them, line by line: the network in Part I (lessons 01 to 06) and the Q-trader in Part II (07 to 09). Part III (10 to 13) tells skill from luck, and Part IV (14 to 21) builds better learners.
 #
 # It begins with a question that sounds too easy: at 10:00 in the morning, what exactly does a trader know? Get it wrong by a single minute, and you can build an agent that never loses.
 #

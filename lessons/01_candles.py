@@ -3,7 +3,7 @@
 #
 # **At 10:00 in the morning, what exactly does a trader know?**
 #
-# An agent never sees a company, a factory or a headline. It sees a table of numbers, and we decide which rows it may look at. Decide carelessly, and a one-line rule can turn \$1,000 into the price of a house.
+# Part I builds the network of lesson 00, starting with what it sees. An agent never sees a company, a factory or a headline. It sees a table of numbers, and we decide which rows it may look at. Decide carelessly, and a one-line rule can turn \$1,000 into the price of a house.
 #
 # By the end you can read a candle, count the profit of a bet in either direction, and cut prices into the examples that a network learns from. It takes about 70 minutes. If `table[:, -1]` or `.iloc` is new to you, spend 25 minutes on [primer A](A_arrays.ipynb) first.
 
@@ -143,7 +143,7 @@ print("The first three changes, in percent:", changes[:3].round(2))
 print("Same as helpers:", np.allclose(changes, helpers.percent_changes(earlier)))
 
 # %% [markdown]
-# Returns let us compare stocks whatever their prices. On the right below, all of a stock's earlier candles are sorted into bars by their change: the taller the bar, the more common that change. The title gives the average size of a change, up or down.
+# Returns let us compare stocks whatever their prices. On the right below, all of a stock's earlier candles are sorted into bars by their change. In such a [**histogram**](glossary.md#histogram), the taller the bar, the more common that change. The title gives the average size of a change, up or down.
 #
 # **Try it:** which of the four stocks is the liveliest, and which the calmest? Does any of them rise much more often than it falls?
 
@@ -429,7 +429,7 @@ fees = 0.0001 * np.abs(np.diff(follow, prepend=0))
 assert 1000 * np.prod((1 - fees) * (1 + follow * targets / 100)) < 700
 
 # %% [markdown]
-# The house is gone. Each target had been taken from the window's own last candle, so the rule watched a minute finish and then bet on that same minute. Using something before it could have been known is called [**look-ahead**](glossary.md#look-ahead).
+# The house is gone. Each target had been taken from the window's own last candle, so the rule watched a minute finish and then bet on that same minute. Using something before it could have been known is called [**look-ahead**](glossary.md#look-ahead), or a *leak*.
 #
 # The honest rule loses slightly more bets than it wins. It still ends 12% up, because its wins happened to be a little larger. But [buy-and-hold](glossary.md#buy-and-hold) made 27%, and the rule changes its position about 3,000 times. A fee of one cent for every \$100 traded would turn its gain into a heavy loss.
 #

@@ -595,4 +595,4 @@ assert 400 < np.median(windows[:, 1::2].mean(axis=1) / windows[:, ::2].mean(axis
 #
 # Still, it has an opinion: buy −6,701, sell 4,387. Clearly it prefers to sell. But a position is a number from −1 to 1, and these are not. The network gives two raw scores; how much should we bet?
 #
-# **Next:** [lesson 03, from scores to a bet](03_softmax.ipynb)
+# **Next:** [lesson 03, from scores to a bet](03_softmax.ipynb).

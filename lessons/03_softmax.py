@@ -248,7 +248,7 @@ assert np.sum(ordinary.max(axis=1) <= 0.9999) == 1 and 3000 < np.median(np.abs(g
 #
 # $$\text{divisor} = \big(\,|\text{largest}| + |\text{smallest}|\,\big) \times \text{decision bias} \qquad\qquad p = \text{softmax}\!\left(\frac{\text{logits}}{\text{divisor}}\right)$$
 #
-# This has nothing to do with a neuron's bias, and it favours neither buy nor sell. The remedy and its name are this course's own; elsewhere, a divisor inside a softmax is called a *temperature*. Here it is for the logits (1.099, 1.0):
+# This has nothing to do with a neuron's bias, and it favours neither buy nor sell. We call the whole remedy the *biased softmax*. It and its name are this course's own; elsewhere, a divisor inside a softmax is called a *temperature*. Here it is for the logits (1.099, 1.0):
 #
 # | | Decision bias 0.15 | Decision bias 0.05 |
 # | --- | ---: | ---: |
@@ -407,7 +407,7 @@ assert biased.max() < 0.99874
 #
 # </details>
 #
-# So our cure has a price. The network can only express doubt when its two logits have the same sign. Otherwise a small change to its weights changes nothing in its decision, and so gives no clue about which way is better. The learners in the last part of the course need such clues, and go back to the ordinary softmax.
+# So our cure has a price. The network can only express doubt when its two logits have the same sign. Otherwise a small change to its weights changes nothing in its decision, and so gives no clue about which way is better. The networks of Part IV need such clues, and go back to the ordinary softmax.
 #
 # ## From probabilities to a position
 #
@@ -538,4 +538,4 @@ assert np.array_equal(np.sign(to_positions(biased_softmax(real_logits, 2.0))), n
 #
 # You now have a complete trading agent. In fact you have as many as there are seeds, nearly all very sure of themselves, and they cannot all be right. How do we tell a good network from a bad one, in one number?
 #
-# **Next:** [lesson 04, the Profit Index](04_profit_index.ipynb)
+# **Next:** [lesson 04, the Profit Index](04_profit_index.ipynb).

@@ -400,7 +400,7 @@ assert round(spread, 2) == 0.07
 assert all(0.95 < polls_of[n].std() * np.sqrt(n) / spread < 1.05 for n in batch_sizes)
 
 # %% [markdown]
-# The law holds for the mean of any independent random draws, be they voters, dice or windows picked at random. [Primer B](B_chance.ipynb) has more about it.
+# The law holds for the mean of any independent random draws, be they voters, dice or windows picked at random. [Primer B](B_chance.ipynb) has more about it, and uses the statistician's name for this noise, the *standard error*.
 #
 # ### Exercise 4: how many windows?
 #
@@ -429,8 +429,8 @@ windows_needed = check("my_windows_needed")
 # To see a score clearly, you want the noise to be no more than half of it. How many windows does that take for always long? And for a trader with a tenth of its score?
 
 # %%
-for edge in (abs(long_score), abs(long_score) / 10):
-    print(f"A score of {edge:.5f} needs {windows_needed(spread, edge / 2):,.0f} windows")
+for aim in (abs(long_score), abs(long_score) / 10):
+    print(f"A score of {aim:.5f} needs {windows_needed(spread, aim / 2):,.0f} windows")
 
 # %% tags=["claim"]
 assert 5000 < windows_needed(spread, long_score / 2) < len(targets)
@@ -464,4 +464,4 @@ assert 0.27 < np.mean(short_polls > polls) < 0.33
 #
 # We can now give any network a mark. But a mark only says how well it did, and not which weight to change, or which way. How can 21,622 numbers be improved when all we have is a score?
 #
-# **Next:** [lesson 05, on mutation](05_mutation.ipynb).
+# **Next:** [lesson 05, learning by mutation](05_mutation.ipynb).

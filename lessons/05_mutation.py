@@ -41,7 +41,7 @@ ax.set(title="A synthetic market that anyone could trade", ylim=(40, 185))
 plt.show()
 
 # %% [markdown]
-# You could trade this in your sleep. But the learner never sees the picture. It can only try some weights and be given a score.
+# You could trade this in your sleep. But the *learner*, the program that does the training, never sees the picture. It can only try some weights and be given a score.
 #
 # ## Climbing in fog
 #
@@ -379,7 +379,7 @@ small_settings = check("my_small_settings")
 # %% [markdown]
 # ## Real prices
 #
-# Now for NVIDIA's minutes, the full network of 21,622 parameters, and the course's standard settings: 300 generations with a cautious step size of 0.001.
+# Now for NVIDIA's minutes, the full network of 21,622 parameters, and the course's standard settings: 300 generations with a cautious step size of 0.001. Later lessons call this design and these settings the *mutation recipe*.
 
 # %% alt="A cloud of 300 scores around zero, with a staircase of records that climbs to 0.013."
 earlier, later = helpers.split(minutes)
@@ -590,4 +590,4 @@ assert trial(generations=10) < 0.8 * table[:4, 0].mean() and trial(0.3) > 0.01
 #
 # Still, in lesson 00 one of these networks made 27%. A Profit Index cannot be spent, so it is time to open an account. What would this one have earned, in dollars, after fees?
 #
-# **Next:** [lesson 06, on the backtest](06_backtest.ipynb).
+# **Next:** [lesson 06, the backtest](06_backtest.ipynb).

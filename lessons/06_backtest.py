@@ -188,7 +188,7 @@ assert np.isclose(small.trades["realised_profit"].sum() - small.trades["cost"].s
 #
 # ## How much can one basis point matter?
 #
-# Now for real prices, and a strategy that fits on one line: *follow the last candle*. If it rose, go fully long; if it fell, go fully short. Do your loop and `helpers` still agree, over thousands of candles?
+# Now for real prices, and lesson 01's simplest rule: *follow the last candle*. If it rose, go fully long; if it fell, go fully short. Do your loop and `helpers` still agree, over thousands of candles?
 
 # %%
 follow = np.sign(earlier["close"] - earlier["open"])
@@ -199,7 +199,7 @@ np.allclose(by_hand, helpers.backtest(earlier, follow, cost_bps=1).equity)
 # %% [markdown]
 # They do. From here on we use `helpers.backtest`, which is faster.
 #
-# Without costs, this strategy makes 6.9% in three weeks. One basis point is ten cents on a \$1,000 trade.
+# Without costs, this strategy makes 6.9% in three weeks. (Lesson 01 reported more. It skipped the first 20 candles and ended each bet at the close, while a real account also holds through the jumps between candles.) One basis point is ten cents on a \$1,000 trade.
 #
 # **Predict, then slide:** how much of the 6.9% survives a cost of 1 bp? At what cost does the strategy just break even?
 
@@ -494,7 +494,7 @@ def replay(seed, bias):
 
 
 # %% [markdown]
-# **Try it:** raise the bias for seed 2, the champion. Watch the return, the drawdown and the Sharpe ratio. Which of them hardly moves? Then see whether any bias turns seed 3 into a winner.
+# **Try it:** raise the decision bias for seed 2, the champion. Watch the return, the drawdown and the Sharpe ratio. Which of them hardly moves? Then see whether any bias turns seed 3 into a winner.
 
 
 # %% alt="The champion's equity on the later candles beside buy-and-hold's, with its return, largest drawdown and Sharpe ratio in the title."
@@ -517,9 +517,9 @@ assert 0.08 < replay(2, 5).max_drawdown / replay(2, 0.15).max_drawdown < 0.12
 # <details>
 # <summary>What you should have seen</summary>
 #
-# At a bias of 5 the champion's return and drawdown are both a tenth of what they were, and its Sharpe ratio stays near 2.8. Betting less shrinks the gain and the wobble alike. That is what the ratio is for: you cannot improve it just by betting more.
+# At a decision bias of 5 the champion's return and drawdown are both a tenth of what they were, and its Sharpe ratio stays near 2.8. Betting less shrinks the gain and the wobble alike. That is what the ratio is for: you cannot improve it just by betting more.
 #
-# Seed 3 loses at every bias. The bias sets how much is bet, and never which way.
+# Seed 3 loses at every setting. The decision bias sets how much is bet, and never which way.
 #
 # </details>
 #
@@ -562,4 +562,4 @@ assert round(helpers.train_by_mutation(earlier, 107, generations=0)(earlier).mea
 #
 # [Lesson 14](14_evolution_strategies.ipynb) mends the inputs and the search. But this agent has another limit: it only ever looks one minute ahead, and a real trade, bought today and sold next week, pays off long after it is chosen. Can an agent learn from what its actions lead to? Part II builds one that does. First it needs a way to say what situation it is in.
 #
-# **Next:** [lesson 07, on states](07_states.ipynb)
+# **Next:** [lesson 07, states](07_states.ipynb).

@@ -11,7 +11,7 @@
 # - cut a measurement into bins without peeking at the future;
 # - combine bins into a state, and test whether your states are any good.
 #
-# It takes about an hour.
+# It takes about 60 minutes.
 
 # %%
 import matplotlib.pyplot as plt
@@ -541,4 +541,4 @@ assert 0.31 < np.mean(~np.isin(yours_fixed, states)) < 0.37
 #
 # The table has its rows, and nothing in them yet. Suppose the agent buys in state 407, sits for a week, and sells at a profit in state 582. The money arrives on the day of the sale, but the clever move was the purchase. How does the credit find its way back?
 #
-# **Next:** [lesson 08, on the Bellman update](08_bellman.ipynb)
+# **Next:** [lesson 08, the Bellman update](08_bellman.ipynb).

@@ -34,7 +34,7 @@ other_long = helpers.load_sample("GOOG").loc["2017-12-01":"2019-02-01"]
 #
 # It keeps an **[inventory](glossary.md#inventory)**: a list of what it paid for each share that it holds. Like a grocer with milk, it always sells the oldest first, a rule called **[first in, first out](glossary.md#first-in-first-out)**.
 #
-# A market does not hand out [rewards](glossary.md#reward), so we have to invent them. The *recipe*, our name for this trader's standard design and settings, uses these:
+# A market does not hand out [rewards](glossary.md#reward), so we have to invent them. The *Q-table recipe*, our name for this trader's standard design and settings (today just *the recipe*), uses these:
 #
 # | Action | Holding nothing | Holding shares |
 # | --- | --- | --- |
@@ -108,7 +108,7 @@ assert earned == [0, 0, 1, 4, -1]
 #
 # $$\text{profitability} = \frac{\text{profit}}{\text{most cash ever tied up}} = \frac{3}{22} = 13.64\%$$
 #
-# We always set **[profitability](glossary.md#profitability)** beside a **[benchmark](glossary.md#benchmark)**: buy on the first day and sell on the last. Here that makes 40%.
+# We always set **[profitability](glossary.md#profitability)** beside a **[benchmark](glossary.md#benchmark)**: buy-and-hold, which buys on the first day and sells on the last. Here that makes 40%.
 #
 # ### Exercise 2: profitability
 #
