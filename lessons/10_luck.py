@@ -54,7 +54,7 @@ tosses = np.random.default_rng(0).choice([-1, 1], size=(1000, 30))
 #
 # ### Exercise 1: score a whole crowd
 #
-# `positions` has shape (players, candles) and `returns` has shape (candles,). Return an array with each player's compounded return, as a fraction. `np.prod` multiplies as `np.sum` adds.
+# `positions` has shape (players, candles) and `returns` has shape (candles,). Return a NumPy array with each player's compounded return, as a fraction. `np.prod` multiplies as `np.sum` adds.
 
 
 # %% exercise="my_total_returns" points=1
@@ -152,7 +152,7 @@ hall = total_returns(np.random.default_rng(0).choice([-1, 1], (24_000, 30)), gam
 newcomers, rivals = hall[:4000], hall[4000:]
 lucky_p = np.array([p_value(score, rivals) for score in newcomers])
 
-# %% alt="A histogram of 4,000 p-values, roughly flat from 0 to 1. The first of its twenty bars is marked as false alarms."
+# %% alt="A histogram of 4,000 p-values, roughly flat from 0 to 1. A dashed line marks off the first of its twenty bars."
 fig, ax = plt.subplots(figsize=(8, 2.6))
 ax.hist(lucky_p, bins=20, range=(0, 1), color=show.BENCHMARK, edgecolor="white")
 ax.axvline(0.05, color=show.INK, linestyle="--")
@@ -170,7 +170,7 @@ assert 0.035 < np.mean(lucky_p <= 0.05) < 0.065
 #
 # Now for the agents. One seed is an anecdote, so we want hundreds, and hundreds of full trainings would keep you waiting. But lesson 05 found that a trained network is very nearly the random one that it began as. Perhaps 5 generations would do as well as 300? Check before you cut the corner.
 
-# %%
+# %% tags=["nbval-ignore-output"]
 earlier_minutes, later_minutes = helpers.split(minutes)
 later_moves = helpers.fill_returns(later_minutes)
 for generations in [300, 5]:
@@ -183,7 +183,7 @@ full = [helpers.train_by_mutation(earlier_minutes, s)(later_minutes) for s in ra
 assert np.abs(total_returns(np.array(full), later_moves) - made).max() < 0.005
 
 # %% [markdown]
-# The seed moves the return by whole percentage points, and the training, on these four seeds, by less than half of one. So **the networks in this lesson train for 5 generations, not 300**. That saving is only possible because the training does so little.
+# Each column is a seed. The seed moves the return by whole percentage points, and the training by less than half of one. So **the networks in this lesson train for 5 generations, not 300**.
 #
 # `rerun` trains 200 seeds on the earlier candles. It gives two arrays of positions, earlier and later, with a row for each seed.
 
@@ -210,7 +210,7 @@ fig, (left, right) = plt.subplots(1, 2)
 chance.beside({"networks": networks, "coins": coins}, ax=left)
 left.set_title(f"The median network has p = {p_value(np.median(networks), coins):.2f}")
 chance.position_and_return({"networks": (nets_later, networks)}, right)
-right.set_title(f"{np.mean(np.abs(nets_later.mean(axis=1)) > 0.9):.0%} stay near all in, one way")
+right.set_title(f"{np.mean(np.abs(nets_later.mean(axis=1)) > 0.9):.0%} pick a side and stay")
 plt.show()
 
 # %% tags=["claim"]
@@ -219,11 +219,11 @@ assert 0.5 < np.mean(np.abs(nets_later.mean(axis=1)) > 0.9) < 0.65
 assert np.prod(1 + later_moves) > 1 and np.corrcoef(nets_later.mean(axis=1), networks)[0, 1] > 0.5
 
 # %% [markdown]
-# The typical network is a typical coin, and the best coin beats the best network. The right panel shows what a seed decides. Most networks pick a side and stay there, and since the price rose, the long ones tend to win. They too are coin-flippers, who toss only once.
+# The typical network is a typical coin, and the best coin beats the best network. On the right, most networks pick a side and stay there, and since the price rose, the long ones tend to win. They too are coin-flippers, who toss only once.
 #
 # ## Two hundred Q-traders
 #
-# Lesson 09 left a loose end: the Q-traders were a little ahead of traders who roll a die for each action. Q-tables are quick to train, so these get the full recipe. We score them by the common backtest, in which a trader may hold up to ten shares and its position is shares ÷ 10. The numbers therefore differ from lesson 09's profitability.
+# Lesson 09 left a loose end: the Q-traders were a little ahead of traders who roll a die for each action. These get their full training. Each may hold up to ten shares, and its position is shares ÷ 10, so the returns differ from lesson 09's profitability.
 
 # %%
 earlier_days, later_days = helpers.split(days)
@@ -285,7 +285,7 @@ assert shuffle_p_value(1.0 * (day_moves > 0), day_moves) == 0.005
 # %% [markdown]
 # The cheat beats every shuffle. The Q-traders pass no more often than false alarms would, and their lead is explained.
 #
-# The middle line matters most. All 200 traded the *same* days, so they are not 200 separate pieces of evidence: a kind spell in the market flatters them all together. More seeds tell you more about the learner, but only more days tell you more about the market. So we average the positions and test once. (Shuffling is a rough test, since it also breaks up calm and wild spells. [Lesson 13](13_audit.ipynb) builds a sounder one.)
+# The test of their average position matters most. All 200 traded the *same* days, so they are not 200 separate pieces of evidence: a kind spell in the market flatters them all together. More seeds tell you more about the learner, but only more days tell you more about the market. So we average the positions and test once. (Shuffling is a rough test, since it also breaks up a trader's long spells of holding. [Lesson 13](13_audit.ipynb) builds a sounder one.)
 #
 # ## The best of N
 #
@@ -325,7 +325,7 @@ champions = check("my_champions")
 # Solution: The bug chose a second champion, with hindsight. The later winner is always impressive, and never known in time.
 
 # %% [markdown]
-# We have three crowds to hold contests in. The coin-flippers' earlier and later parts are the two halves of your game.
+# We have three crowds. The coin-flippers' earlier and later parts are the two halves of your game.
 
 # %%
 first_half = total_returns(tosses[:, :15], game_returns[:15])
@@ -380,15 +380,15 @@ assert np.prod(1 + helpers.fill_returns(earlier_minutes)) > 1
 #
 # 1. A wider search always buys a better past. It buys the Q-traders no better future: later, their champions are ordinary or worse.
 # 2. The coins tell the same story. (At large N the later curves wander, because the same few entrants win most of the contests.)
-# 3. The networks' champions fade, but stay above average. They are the ones that stay long, and the price happened to rise in both periods. That is one lucky toss counted twice, and it would have gone the other way had the price fallen.
+# 3. Over many contests, the networks' champions fade but stay above average. They are mostly the ones that stay long, and the price happened to rise in both periods. That is one lucky toss counted twice, and it would have gone the other way had the price fallen.
 #
 # </details>
 #
-# A score is part skill and part luck. Picking the top score picks for both, and only the skill comes along to the next period. The flattery that comes from choosing is **[selection bias](glossary.md#selection-bias)**, and the fading afterwards is **[regression to the mean](glossary.md#regression-to-the-mean)**. Nothing goes wrong with the champion. Its luck is simply drawn afresh.
+# A score is part skill and part luck. Picking the top score picks for both, and only the skill comes along to the next period. The flattery that comes from choosing is **[selection bias](glossary.md#selection-bias)**, and the fading afterwards is **[regression to the mean](glossary.md#regression-to-the-mean)**. The champion's luck is simply drawn afresh.
 #
 # ## Paying for your tries
 #
-# Choosing spoils p-values too. See for yourself how cheap a small one is.
+# Choosing spoils p-values too.
 #
 # ### Exercise 4: manufacture a genius
 #
@@ -429,7 +429,7 @@ print(f"Seed {genius()} has p = {coin_p_value(genius()):.3f}")
 # %% [markdown]
 # This is the problem of **[multiple testing](glossary.md#multiple-testing)**. The fair question is how often the *best of that many tries* looks so good by luck.
 #
-# Take two tries, and $p = 0.1$. Each falls short with chance 0.9. If they are unrelated, both fall short with chance 0.9 × 0.9 = 0.81. So at least one gets there with chance 0.19.
+# Take two tries, and $p = 0.1$. Each falls short with chance 0.9. If they are unrelated, both fall short with chance 0.9 × 0.9 = 0.81. So at least one gets there with chance 0.19. We call that the *discounted* p-value (no relation to lesson 08's discount).
 #
 # ### Exercise 5: discount a p-value
 #

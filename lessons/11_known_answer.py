@@ -24,7 +24,7 @@ from helpers.course.exercises.lesson_11 import check
 from helpers.show import chance
 
 # %% [markdown]
-# Nearly everything here is [synthetic](glossary.md#synthetic-market). Only the last section returns to real prices, and it describes these.
+# Everything here is [synthetic](glossary.md#synthetic-market) until the last section, whose text describes these real prices.
 
 # %% tags=["data"]
 minutes = helpers.load_sample("NVDA", "1m")
@@ -38,11 +38,11 @@ minutes = helpers.load_sample("NVDA", "1m")
 #
 # $$\text{move} = \text{edge} \times \text{last move} + \sqrt{1 - \text{edge}^2} \times \text{shock}$$
 #
-# Why the 0.8? Unrelated spreads add like the sides of a right-angled triangle, and $0.6^2 + 0.8^2 = 1$. The square root keeps the moves' [standard deviation](glossary.md#standard-deviation) at 1, so a larger edge makes the market more predictable without making it wilder.
+# Why the 0.8? The standard deviations of unrelated things add like the sides of a right-angled triangle, and $0.6^2 + 0.8^2 = 1$. The square root keeps the moves' [standard deviation](glossary.md#standard-deviation) at 1, so a larger edge makes the market more predictable without making it wilder.
 #
 # ### Exercise 1: plant an edge
 #
-# Return an array with one move for each shock. The first move has nothing to echo, and is just the first shock.
+# Return a NumPy array with one move for each shock. The first move has nothing to echo, and is just the first shock.
 
 
 # %% exercise="my_plant" points=2
@@ -67,7 +67,7 @@ plant = check("my_plant")
 # Solution: Each move echoes the last, which echoed the one before. So a shock rings on, fainter by a factor of `edge` with each candle.
 
 # %% [markdown]
-# To make returns, we scale the moves to a standard deviation of 0.1% a candle. The standard deviation of returns is called **[volatility](glossary.md#volatility)**. Compounding them from \$100 gives a **[planted market](glossary.md#planted-market)**, and with the same shocks, yours is the one in `helpers`.
+# To make returns, we scale the moves to a standard deviation of 0.1% a candle. The standard deviation of returns is called **[volatility](glossary.md#volatility)**. Compounding the returns from \$100 gives a **[planted market](glossary.md#planted-market)**, and with the same shocks, yours is the one in `helpers`.
 
 # %%
 shocks = np.random.default_rng(0).spawn(2)[0].standard_normal(40_000)  # as helpers draws them
@@ -81,7 +81,7 @@ assert np.allclose(100 * np.cumprod(1 + returns), market["close"])
 # %% [markdown]
 # Each candle opens at the last one's close, and has a random volume that means nothing.
 #
-# **Try it:** move the edge between 0 and 0.3. Could you tell which is which from the price chart? From the dots? Then try a negative edge, where moves tend to reverse.
+# **Try it:** move the edge between 0 and 0.3. Could you tell which is which from the price chart? From the dots, without the blue line that shows the planted echo? Then try a negative edge, where moves tend to reverse.
 
 
 # %% alt="Left: a synthetic price that wanders like any stock. Right: each return against the next, a round cloud with a slight upward tilt."
@@ -158,7 +158,7 @@ capture = check("my_capture")
 # Solution: The yardstick is the best *honest* strategy, which is wrong four times in ten. Nobody could reach perfect foresight, but a learner could reach this.
 
 # %% [markdown]
-# We keep 20,000 candles for training and 20,000 for the exam. `mark` takes positions for the later candles. If there are too few, as with windows, it sits out the first candles.
+# We keep 20,000 candles for training and 20,000 for the exam. `mark` gives the capture of some positions for the later candles. A learner that needs a window has none for the first few, so `mark` fills those with 0.
 
 # %%
 earlier, later = helpers.split(market, 0.5)
@@ -179,7 +179,7 @@ for name, bets in {"best": best, "half size": best / 2, "always long": np.ones(l
 #
 # The edge is large, the rule is one line, and the network has 21,622 parameters with which to express it. **Predict** the mutation recipe's capture.
 
-# %%
+# %% tags=["nbval-ignore-output"]
 seeds = range(5)
 agents = [helpers.train_by_mutation(earlier, seed) for seed in helpers.progress(seeds, "Seeds")]
 recipe = [mark(agent(later)) for agent in agents]
@@ -295,7 +295,7 @@ def evolve(seed, hidden=(100, 100, 60, 20), step_size=0.001, batch_size=200, gen
 # %% [markdown]
 # **Predict** the capture now. To see what the training adds, we also mark the same networks before any training.
 
-# %%
+# %% tags=["nbval-ignore-output"]
 sighted = [mark_network(evolve(seed)) for seed in helpers.progress(seeds, "Seeds")]
 untrained = [mark_network(evolve(seed, generations=0)) for seed in seeds]
 print("Trained:  ", *(f"{share:+5.0%}" for share in sighted))
@@ -349,14 +349,14 @@ fit_slopes = check("my_fit_slopes")
 # Solution: Each column is divided by its own sum of squares. Fitting them one at a time is a short cut: older returns get some credit for the echo that they passed on.
 
 # %% [markdown]
-# This learner multiplies each input by its slope, adds them up, and bets on the sign. We also try it blind, with the newest return hidden. That completes an experiment in which we change the inputs and the search one at a time.
+# This learner multiplies each input by its slope, adds them up, and bets on the sign. We also try it blind, with the newest return hidden as it is from the recipe. Now each search has met each kind of input.
 
 # %% alt="Four rows of captures. Both rows for mutation lie around zero. Slopes with blind inputs reach about 30 percent, and slopes with all the returns over 90."
 fitted = mark(np.sign(exam @ fit_slopes(inputs, targets)))
 fitted_blind = mark(np.sign(exam[:, :-1] @ fit_slopes(inputs[:, :-1], targets)))
 rows = {"mutation, blind": recipe, "mutation, sighted": sighted}
 ax = chance.capture_rows(rows | {"slopes, blind": fitted_blind, "slopes, sighted": fitted})
-ax.set_title(f"Same inputs: mutation captures {np.median(sighted):.0%}, and slopes {fitted:.0%}")
+ax.set_title(f"Sighted, mutation captures {np.median(sighted):.0%}, and slopes {fitted:.0%}")
 plt.show()
 
 # %% tags=["claim"]
@@ -367,7 +367,7 @@ assert fitted > 0.92 and 0.24 < fitted_blind < 0.34
 #
 # ### Exercise 5: rescue the search
 #
-# Mutation itself is not hopeless. Drop the hidden layers, as in `mark_network(evolve(0, [], 0.001, 200))`, and it is quick to experiment with, though no better. Return a step size and a batch size (at most 5,000) with which seeds 0, 1 and 2 have a median capture of **50% or more**. The check marks on the earlier candles, so leave a little room.
+# Mutation itself is not hopeless. Drop the hidden layers, as in `mark_network(evolve(0, [], 0.001, 200))`, and it is quick to experiment with, though no better. The last two arguments are the step size and the batch size. Return a pair (with a batch of at most 5,000) that gives seeds 0, 1 and 2 a median capture of **50% or more**. The check marks on the earlier candles, so its figure will differ a little from yours.
 
 
 # %% exercise="my_search_settings" points=2
@@ -392,7 +392,7 @@ search_settings = check("my_search_settings")
 # %% [markdown]
 # You have just chosen the best of several tries, so mark it with fresh seeds.
 
-# %%
+# %% tags=["nbval-ignore-output"]
 rescued = [mark_network(evolve(seed, [], *search_settings())) for seed in range(3, 6)]
 print("Captures:", *(f"{share:.0%}" for share in rescued))
 
@@ -403,12 +403,15 @@ assert abs(np.median([mark_network(evolve(seed, [])) for seed in range(9)])) < 0
 # %% [markdown]
 # ## And the Q-trader?
 #
-# Its features use the latest close, so it is not blind in the same way. But it cannot go short, and it trades one share at a time, a tenth of its full position. So beside it we put the best strategy under those handicaps, added one at a time. **Predict** all three.
+# Its features use the latest close, so it is not blind in the same way. But it cannot go short, and it trades one share at a time, a tenth of its full position. Beside it we put the best strategy with the first handicap, and with both. **Predict** all three.
 
 # %% alt="Three rows of captures. The best strategy without shorts has about 50 percent, and moving one share at a time about 15. Five Q-traders have under 5."
 q_traders = [mark(helpers.train_q_table(earlier, seed)(later)) for seed in seeds]
 shares = helpers.shares_held(np.where(best > 0, helpers.BUY, helpers.SELL), 10)
-rows = {"best, but no shorts": mark(np.maximum(best, 0)), "and a share a time": mark(shares / 10)}
+rows = {
+    "best, but no shorts": mark(np.maximum(best, 0)),
+    "and a share at a time": mark(shares / 10),
+}
 ax = chance.capture_rows(rows | {"Q-traders": q_traders})
 ax.set_title(f"The median Q-trader captures {np.median(q_traders):.0%}")
 plt.show()
@@ -424,13 +427,13 @@ assert 0.01 < np.mean(q_traders) < 0.035 and abs(np.mean(q_traders) - mark(np.on
 #
 # An edge of 0.3 is a fantasy. Real traders would pounce on it, and their trading would wear it away. What about 0.03?
 #
-# A slope is close to a mean of $n$ products, each about 1 in size. By the [square-root law](glossary.md#square-root-law), its noise is about $1/\sqrt{n}$. To stand out, the edge should be at least twice that, which takes
+# A slope fitted on $n$ candles is close to a mean of $n$ products, each about 1 in size. By the [square-root law](glossary.md#square-root-law), its noise is about $1/\sqrt{n}$. To stand out, the edge should be at least twice that, which takes
 #
 # $$n \approx (2 / \text{edge})^2$$
 #
 # candles: 44 for an edge of 0.3, and 4,444 for 0.03. **A tenth of the edge needs a hundred times the data.**
 #
-# Let us test that with the 20 slopes. A faint edge would drown in the exam's noise too, but in a planted market we can mark against each next return's *expectation*, which has no shock in it.
+# We test that with the 20 slopes. A faint edge would drown in the exam's noise too, but in a planted market we can mark against each next return's *expectation*, which has no shock in it.
 
 
 # %%
@@ -446,9 +449,9 @@ def expected_captures(all_slopes, edge):
 
 
 # %% [markdown]
-# **Try it.** On the left are the slopes from one market, with the true edge on the far right and a grey band of twice the noise. On the right are the captures from eight markets.
+# **Try it.** On the left are the slopes from one market, over a grey band of twice the noise. The one at age 0, for the newest return, measures the edge. On the right are the captures from eight markets.
 #
-# 1. At edge 0.03, how long must the market be before the true slope stands clear of the 19 others?
+# 1. At edge 0.03, how long must the market be before that slope stands clear of the 19 others?
 # 2. Note the capture at edge 0.1 and length 2,000. At 0.03, what length matches it?
 # 3. Can any length here find an edge of 0.01?
 
@@ -487,7 +490,7 @@ assert 0.6 < typical(0.1, 2000) < 0.8 and 0.6 < typical(0.03, 20_000) < 0.8
 #
 # ## Back to the beach
 #
-# We now own a detector that works, and we know how deep it reaches. Sweep the real prices, using only the earlier candles.
+# Now we have a detector that works, and we know how deep it reaches. Sweep the real prices, using only the earlier candles.
 #
 # Real prices have wild spells, which make slopes noisier than $1/\sqrt{n}$. So we measure the noise with a crowd, as in lesson 10. Giving each real move a random sign destroys any echo, and keeps the wild spells.
 

@@ -75,10 +75,11 @@ plt.show()
 
 # %% tags=["claim"]
 assert 450_000 < helpers.backtest(minutes, peek(minutes)).ending_equity < 500_000
-assert helpers.backtest(minutes, follow(minutes)).total_return < -0.4
+assert -0.6 < helpers.backtest(minutes, follow(minutes)).total_return < -0.4
+assert helpers.backtest(minutes, follow(minutes), cost_bps=0).total_return > -0.05
 
 # %% [markdown]
-# Nearly half a million dollars. Enjoy it for a moment. Notice that nothing complained: the backtest filled every order at the next open and charged every fee. It sees only positions, and cannot know where they came from.
+# Fees take half of honest `follow`'s money, while `peek` ends with nearly half a million dollars. Nothing complained: the backtest filled every order at the next open and charged every fee. It sees only positions, and cannot know where they came from.
 #
 # ## The family
 #
@@ -156,7 +157,7 @@ assert 0.8 < curves["day_close"].total_return < 1.2
 #
 # ## Change the future
 #
-# An honest decision at 10:00 cannot depend on what happens at 10:01. So **change the future, and see whether the past moves.** Keep the first three closes below, and lower the rest. The first changed row is called the *cut*; here it is row 3.
+# An honest decision at 10:00 cannot depend on what happens at 10:01. So, as in lesson 03, **change the future, and see whether the past moves.** Keep the first three closes below, and lower the rest. The first changed row is called the *cut*; here it is row 3.
 #
 # | Row | 0 | 1 | 2 | 3 (the cut) | 4 |
 # | --- | --- | --- | --- | --- | --- |
@@ -195,7 +196,7 @@ assert 0 < gaps.max() < 1e-9
 # %% [markdown]
 # The computer rounds in about the sixteenth digit, and it rounds differently when the mean is different. A test that used `!=` would accuse an innocent strategy. We need a **[tolerance](glossary.md#tolerance)**: a difference small enough to ignore.
 #
-# **Exercise 2.** `real` and `other` are NumPy arrays of positions, of equal length. Return a NumPy array of the row numbers *before* `cut` at which they differ by more than `tolerance`. It is empty if there are none.
+# **Exercise 2.** `real` and `other` are NumPy arrays of positions, of equal length. Return the row numbers *before* `cut` at which they differ by more than `tolerance`, as an array or a list, which may be empty.
 
 
 # %% exercise="my_moved" points=2
@@ -266,9 +267,9 @@ assert exposed["follow"] == exposed["harmless"] == [] and exposed["patched"] == 
 assert all(len(exposed[name]) > 40 for name in family if name != "patched")
 
 # %% [markdown]
-# Both honest strategies are cleared and all six cheats are caught. But `patched` shows only at rows 15 and 45, just after its holes. A single cut, picked at random, would miss it 29 times in 30. **One moved position proves a leak. No moved position proves nothing.**
+# Neither honest strategy is accused, and all six cheats are caught. But `patched` shows only at rows 15 and 45, just after its holes. A single cut, picked at random, would miss it 29 times in 30. **One moved position proves a leak, but finding none does not prove honesty.**
 #
-# **Exercise 3.** This strategy should bet on a return to the mean of the latest five closes, in units of the standard deviation of those same five, and hold 0 until it has five. It has two leaks. Mend both. `exposing_cuts(my_stretch, hour)` will show your progress.
+# **Exercise 3.** This strategy should bet on a return to the mean of the latest five closes, in units of the standard deviation of those same five. It should stay within −1 and 1, and hold 0 until it has five closes. It has two leaks. Mend both. `exposing_cuts(my_stretch, hour)` will show your progress.
 
 
 # %% exercise="my_stretch" points=2
@@ -333,7 +334,7 @@ smuggler = check("my_smuggler")
 # Solution: Our other future has the same ups and downs as the real one, apart from one jump. A test can only find a dependence on something that it changes.
 
 # %% [markdown]
-# `helpers.find_leak` is your test with that hole closed. Its boom and crash change every move, inside the candles as well as between them, and the volume too. Trying every cut of a long series would be slow, so it picks about 40: early ones, random ones, and those where a quick search finds something suspicious. That makes it quick enough for the whole month, though it can miss a rare leak. It gives the evidence, or `None`.
+# `helpers.find_leak` is your test with that hole closed. It disturbs every number in the future. To be quick on a whole month it tries only about 40 cuts: early ones, random ones, and those that look suspicious. So it can miss a rare leak. It gives the evidence, or `None`.
 
 # %%
 line_up = {**suspects, "smuggler": smuggler()}
@@ -374,11 +375,9 @@ assert np.array_equal(look_up(minutes), peek(minutes))
 #
 # The future has ways in that no test of code will find. A data supplier may have corrected old prices. And you may be the leak yourself: why does this course use Apple and NVIDIA, and not some company that went bust?
 #
-# One way in is so common that it needs its own defence.
-#
 # ## The learner has seen the answers
 #
-# A **[learner](glossary.md#learner)** takes candles and gives back a *strategy*. `train_q_table` is a learner, and the trader that it returns is a strategy. Here is a smaller one. It reads the last seven ups and downs as a number from 0 to 127, much as lesson 07 made a state from digits.
+# To be exact about a word that we have used loosely, a **[learner](glossary.md#learner)** takes candles and gives back a *strategy*. `train_q_table` is a learner, and the trader that it returns is a strategy. Here is a smaller one. It reads the last seven ups and downs as a number from 0 to 127, much as lesson 07 made a state from digits.
 
 
 # %%
@@ -478,7 +477,7 @@ assert round(len(days) / 128) == 8
 #
 # The two defences need each other. Walking forward keeps the future from the *learner*. But the strategy is still handed its whole fold at once, so `peek` would walk forward in triumph. It takes `find_leak` to keep the future from the *strategy*.
 #
-# ## What you learned
+# ## What you have learned
 #
 # - Leaks hide in ordinary steps: shifting, smoothing, scaling, binning and filling gaps. The small ones look like discoveries.
 # - To catch one, change the future and compare the earlier positions, with a tolerance, in both directions and at many cuts.

@@ -44,7 +44,7 @@ held = trend(days, 50)
 print(f"It made {helpers.backtest(days, held).total_return:+.0%}")
 
 # %% [markdown]
-# A fine profit, but in a rising market a monkey who is long on random days makes money too. That steady rise is called **[drift](glossary.md#drift)**, and it earns the monkey no credit. What we want is **[timing](glossary.md#timing)**: holding more than usual before the better days.
+# A fine profit, but lesson 10's dice made money on this stock too, just by holding it while it rose. That steady rise is called **[drift](glossary.md#drift)**, and it earns no credit. What we want is **[timing](glossary.md#timing)**: holding more than usual before the better days.
 #
 # Take four days with returns of 3%, −1%, 2% and 0%, and the positions 1, 0, 1, 0. The sum of position × return is 5%. Holding the mean position, a half, on all four days would have made 2%. The other 3% is timing.
 #
@@ -65,7 +65,7 @@ assert round(held @ returns, 2) == 0.61 and -0.05 < (held - held.mean()) @ retur
 # %% [markdown]
 # Less than none. (The total is 61% and not 72% because these sums do not compound.)
 #
-# It matters which returns we use. A position decided at a close is [filled](glossary.md#fill) at the next open, so `fill_returns` runs from that open to the one after. Returns from close to close would count a move that is over before you can trade. See what that does to a rule that bets against each minute's move:
+# Why do we keep using `fill_returns`? Returns from close to close would count a move that is over before your order is [filled](glossary.md#fill). See what that does to a rule that *fades*, or bets against, each minute's move:
 
 # %%
 fade = -np.sign(helpers.close_returns(minutes))
@@ -76,11 +76,11 @@ print(f"At the fills   {fade @ helpers.fill_returns(minutes):+.1%}")
 assert fade[:-1] @ helpers.close_returns(minutes)[1:] > 0 > fade @ helpers.fill_returns(minutes)
 
 # %% [markdown]
-# A small gain on paper is a loss in the market. From here on, we test only what could have been traded.
+# A small gain on paper is a loss in the market.
 #
 # ## The shift test
 #
-# Timing is never exactly zero, so how much is more than luck? Lesson 10 compared an agent with its own positions, shuffled. That breaks up their long spells, so a fairer random trader is the strategy's own positions, *delayed*. They are long just as often, and trade as often, but they no longer line up with the market. If the timing is real, a delay should spoil it.
+# How much timing is more than luck? Lesson 10's crowd was a trader's own positions, shuffled, which breaks up their long spells. A fairer crowd is the same positions, *delayed*. They are long just as often, and trade as often, but they no longer line up with the market. If the timing is real, a delay should spoil it.
 #
 # `np.roll` delays an array, and wraps its end round to the front. Delay our 1, 0, 1, 0 by one day and it becomes 0, 1, 0, 1, which makes −1% in place of 5%.
 #
@@ -106,13 +106,12 @@ delayed_profits = check("my_delayed_profits")
 # Solution: We stop half-way because the ends wrap round. A delay of `n - 1` is a head start of one candle, which is look-ahead.
 
 # %% [markdown]
-# The [p-value](glossary.md#p-value) is found by counting, as in lesson 10: it is the share of delays that do at least as well as the real thing. This is the **[shift test](glossary.md#shift-test)**.
+# The [p-value](glossary.md#p-value) is the share of delays that do at least as well as the real thing. (The delay of 0 is you, counted among your rivals.) This is the **[shift test](glossary.md#shift-test)**.
 
 # %% alt="The profit at each of about 500 delays, as grey dots that wander above and below a blue line for the real profit. About half lie above it."
 profits = delayed_profits(held, returns)
-print(
-    f"Ours {np.mean(profits >= profits[0]):.3f}, helpers {helpers.shift_p_value(held, returns):.3f}"
-)
+counted = np.mean(profits >= profits[0])
+print(f"Ours {counted:.3f}, helpers {helpers.shift_p_value(held, returns):.3f}")
 delays(profits)
 plt.show()
 
@@ -125,7 +124,7 @@ assert 0.45 < helpers.shift_p_value(held, returns) < 0.55
 #
 # ## Test the test
 #
-# We shall call timing real if p is 0.05 or less. That is a promise: where there is nothing to find, the test should raise a [false alarm](glossary.md#false-alarm) only 5% of the time. We can check the promise, on 2,000 synthetic markets of 500 days each, with some drift and no pattern at all.
+# A threshold of 0.05 promises only 5% of [false alarms](glossary.md#false-alarm). Lesson 10 checked that for coins, but real rules react to the price. So we try 2,000 synthetic markets of 500 days each, with some drift and no pattern.
 
 # %%
 rng = np.random.default_rng(0)
@@ -134,7 +133,7 @@ level = markets.cumsum(axis=1) - markets  # the rise so far, before each day's r
 usual_level = level.cumsum(axis=1) / np.arange(1, 501)  # its mean so far
 
 # %% [markdown]
-# One trader tosses a coin. The other is a **[contrarian](glossary.md#contrarian)**, who is long when the price is below its mean so far and short when it is above. Neither can have any skill here. `helpers.shift_p_value` is a faster form of your test. (When a profit beats every delay, it also estimates by how far.)
+# One trader tosses a coin. The other is a **[contrarian](glossary.md#contrarian)**, who is long when the price is below its mean so far and short when it is above. Neither can have any skill here. `helpers.shift_p_value` is a faster form of your test. (When a profit beats every delay, it estimates a smaller p from the size of the lead.)
 
 # %% alt="Two histograms of p-values. The coin's is flat, along a dashed line at 5 percent. The contrarian's leans to the left, and its first bar is nearly twice as high as it should be."
 traders = {
@@ -155,7 +154,7 @@ assert 0.04 < np.mean(on_every_market(helpers.shift_p_value, traders["Coin"]) <=
 assert 0.08 < np.mean(on_every_market(helpers.shift_p_value, traders["Contrarian"]) <= 0.05) < 0.10
 
 # %% [markdown]
-# For the coin, all p-values are about equally likely, as they should be. For the contrarian the promise is broken: it is declared skilful nearly twice as often as it should be. Can you see why? Think about the positions that wrap round.
+# The coin's histogram is flat, as it should be. But the contrarian is declared skilful nearly twice as often as promised. Can you see why? Think about the positions that wrap round.
 #
 # <details>
 # <summary>Why the contrarian fools it</summary>
@@ -179,11 +178,11 @@ def gains(positions, returns):
 
 
 # %% [markdown]
-# Without skill, each $d$ is about as likely to be a loss as a gain. A sum of such numbers stays near 0, with a standard deviation of $\sqrt{\sum d^2}$. So we measure the sum in that unit:
+# Without skill, each $d$ is about as likely to be a loss as a gain. Their sum wanders around 0, with a standard deviation of $\sqrt{\sum d^2}$: they add like the sides of lesson 11's triangle. The sum, measured in that unit, is a [z-score](glossary.md#z-score):
 #
 # $$z = \frac{\sum d}{\sqrt{\sum d^2}}$$
 #
-# The gains 2, −1, 2 give $z = 3 / \sqrt{9} = 1$, which is nothing special. Luck passes 1.645 only 5% of the time.
+# The gains 2, −1, 2 give $z = 3 / \sqrt{9} = 1$, which is nothing special. With many gains, luck's $z$ follows the [bell curve](glossary.md#bell-curve), and exceeds 1.645 only 5% of the time.
 #
 # **Exercise 2.** This should give $z$ for an array of gains, or 0 if they are all 0. But it only ever gives 1, −1 or 0. Find the bug.
 
@@ -210,7 +209,7 @@ z_score = check("my_z")
 # Solution: Adding first lets gains and losses cancel. Squaring first measures how much was at stake, whichever way it went.
 
 # %% [markdown]
-# The bell curve turns $z$ into a p-value: `cdf(z)` is the chance that luck falls below $z$.
+# `NormalDist().cdf(z)` is the share of the bell curve below $z$, so the rest is the p-value.
 
 
 # %%
@@ -253,19 +252,16 @@ def timing_p_value(positions, returns):
     return max(helpers.shift_p_value(positions, returns), z_p_value(positions, without_drift))
 
 
-mended = {name: on_every_market(timing_p_value, traders[name]) for name in ("Trend", "Creeper")}
-print({name: f"{np.mean(p <= 0.05):.1%}" for name, p in mended.items()})
-print(
-    "Same as helpers:",
-    np.isclose(timing_p_value(held, returns), helpers.timing_p_value(held, returns)),
-)
+for name, positions in traders.items():
+    alarms.loc[name, "drift removed"] = np.mean(on_every_market(timing_p_value, positions) <= 0.05)
+alarms.map("{:.1%}".format)
 
 # %% tags=["claim"]
-assert all(np.mean(p <= 0.05) < 0.05 for p in mended.values())
+assert (alarms["drift removed"] < 0.055).all() and alarms.loc["Creeper", "drift removed"] < 0.005
 assert np.isclose(timing_p_value(held, returns), helpers.timing_p_value(held, returns))
 
 # %% [markdown]
-# Now the creeper is kept out too. The price is that a bet as slow as the creeper's can never pass, even if it was a wise one. One bet is too few to judge.
+# Now the promise holds for all four, and this is the test in `helpers.timing_p_value`. The price is that a bet as slow as the creeper's can hardly pass, even if it was wise. One bet is too few to judge.
 #
 # ## How many did you try?
 #
@@ -275,22 +271,14 @@ assert np.isclose(timing_p_value(held, returns), helpers.timing_p_value(held, re
 windows = range(10, 101, 10)
 tried = pd.Series({w: helpers.timing_p_value(trend(days, w), returns) for w in windows})
 print(f"The best window is {tried.idxmin()} days, with p = {tried.min():.3f}")
+print(f"Discounted for ten tries, p = {helpers.discount(tried.min(), len(tried)):.2f}")
 
 # %% tags=["claim"]
 assert tried.idxmin() == 20 and 0.04 < tried.min() < 0.05
+assert 0.335 < helpers.discount(tried.min(), len(tried)) < 0.41
 
 # %% [markdown]
-# Under 0.05! But that 5% was a promise about *one* try. Lesson 10 gave the discount: ten worthless ideas all miss with a chance of $(1 - p)^{10}$, and otherwise at least one of them hits.
-
-# %%
-discounted = 1 - (1 - tried.min()) ** len(tried)
-print(f"Ours {discounted:.2f}, helpers {helpers.discount(tried.min(), len(tried)):.2f}")
-
-# %% tags=["claim"]
-assert 0.335 < discounted < 0.39
-
-# %% [markdown]
-# Ten worthless ideas would produce such a winner more than a third of the time. That is somewhat harsh, since our ten windows are close relatives and amount to fewer separate tries. But every idea that you looked at counts, including those that you would rather forget.
+# The winner scrapes under 0.05. But by lesson 10's discount, ten worthless ideas would produce such a winner more than a third of the time. (That is somewhat harsh, since our ten are close relatives.)
 #
 # ### The deflated Sharpe ratio
 #
@@ -304,7 +292,7 @@ worthless = np.random.default_rng(0).normal(0, np.sqrt(variance), size=(5000, 10
 print(f"The fund: {sharpe:.3f}. The best of 100, on average: {worthless.max(axis=1).mean():.3f}")
 
 # %% [markdown]
-# Luck supplies most of it. Bailey and López de Prado (2014) use a formula that comes close to this simulation. `inv_cdf(1 - 1 / 100)` is the $z$ that one try in 100 exceeds, and the formula blends it with a slightly rarer one. The weight 0.5772 is Euler's constant.
+# Luck supplies most of it. Bailey and López de Prado (2014) use a formula that comes close to this simulation. `inv_cdf(1 - 1 / 100)` is the $z$ that one try in 100 exceeds, and the formula blends it with a slightly rarer one. (`np.euler_gamma` is a constant, about 0.58.)
 
 
 # %%
@@ -316,7 +304,7 @@ def threshold(trials, variance):
 print(f"Ours {threshold(100, variance):.4f}, helpers {helpers.luck_threshold(100, variance):.4f}")
 
 # %% [markdown]
-# Is the fund clearly above that? A Sharpe ratio $S$ measured on $n$ returns has a [standard error](glossary.md#standard-error) of about $1/\sqrt{n}$, and more if the returns hold nasty surprises. **[Skew](glossary.md#skew)** is negative when the big moves are mostly losses. **[Kurtosis](glossary.md#kurtosis)** is large when extreme days are common. A bell curve has 0 and 3, and our fund has −3 and 10.
+# Is the fund clearly above that? A Sharpe ratio $S$ measured on $n$ returns has noise, or a [standard error](glossary.md#standard-error), of about $1/\sqrt{n}$, and more if the returns hold nasty surprises. **[Skew](glossary.md#skew)** is negative when the big moves are mostly losses. **[Kurtosis](glossary.md#kurtosis)** is large when extreme days are common. A bell curve has 0 and 3, and our fund has −3 and 10.
 #
 # $$\text{error} = \sqrt{\frac{1 - \text{skew} \times S + \frac{\text{kurtosis} - 1}{4} S^2}{n - 1}} \qquad\qquad z = \frac{S - \text{threshold}}{\text{error}}$$
 #
@@ -415,11 +403,11 @@ report = helpers.audit(follow, planted)
 report
 
 # %% [markdown]
-# There is nothing on that card that you have not built. Here are its two main numbers, from your own functions.
+# *How much could it see?* is lesson 11's question: how faint an edge would so few candles reveal? The rest you have built. Here are the two main numbers, from your own functions.
 
 # %%
 bets = report.positions[0].to_numpy(), helpers.fill_returns(report.candles)
-our_p = max(helpers.shift_p_value(*bets), z_p_value(*bets))
+our_p = timing_p_value(*bets)
 print(f"p-value:    ours {our_p:.4f}, the audit's {report.p_value:.4f}")
 print(f"Break-even: ours {break_even(*bets):.2f}, the audit's {report.break_even_bps:.2f} bps")
 
@@ -454,9 +442,9 @@ assert replace(report, trials=20).verdict == "no evidence of skill"
 #
 # ## Our agents, at last
 #
-# A learner is walked forward with several seeds. They all trade the same prices, so they are not separate pieces of evidence: the audit averages their positions and tests once. **Predict** the two verdicts. First, the Q-trader.
+# A learner is walked forward with several seeds. As in lesson 10, the audit averages their positions and tests once. **Predict** the two verdicts. First, the Q-trader.
 
-# %%
+# %% tags=["nbval-ignore-output"]
 q_report = helpers.audit(helpers.train_q_table, days)
 q_report
 
@@ -465,11 +453,11 @@ assert q_report.verdict == "no evidence of skill" and q_report.timing_profit < 0
 assert all(0 < one.total_return < one.buy_and_hold.total_return for one in q_report.backtests)
 
 # %% [markdown]
-# Every seed made money on unseen data, without cheating, and it was all drift: the timing lost money. Read *How much could it see?* too. Two years of days can reveal only a large edge.
+# Every seed made money on unseen data, without cheating, and it was all drift: the timing lost money. Mind that two years of days can reveal only a large edge.
 #
 # The network is slower to train. To keep the wait short we use three seeds and two folds, in place of the usual ten and four.
 
-# %%
+# %% tags=["nbval-ignore-output"]
 network_report = helpers.audit(helpers.train_by_mutation, minutes, seeds=3, folds=2)
 network_report
 
@@ -479,11 +467,11 @@ assert (network_report.positions.mean().abs() > 0.8).all()
 assert (network_report.positions.mean() > 0).sum() == 1
 
 # %% [markdown]
-# One seed stays long, and lies on top of buy-and-hold. The other two stay short, and mirror it. The 27% that opened this course was the same thing: a network that happened to be long in a good month.
+# One seed stays long, and makes about what buy-and-hold does. The other two stay short, and lose about as much. The 27% that opened this course was the same thing: a network that happened to be long in a good month.
 #
 # ## Six backtests on your desk
 #
-# Each of these is offered to you for investment. Each shows about six years, after costs of 1 bp. All six markets are synthetic, so that the truth about them is known.
+# You are invited to invest in these. Each shows about six years, after costs of 1 bp. All six markets are synthetic, so that the truth about them is known.
 
 # %% alt="Six equity curves, lettered A to F. All climb, to between two and a half and seven times their starting value."
 cases = six_cases()
@@ -573,13 +561,13 @@ assert sorted(cases, key=lambda letter: cases[letter].advert.total_return)[1] ==
 assert all(1.4 < case.advert.total_return < 6 for case in cases.values())
 
 # %% [markdown]
-# ## What you learned
+# ## What you have learned
 #
 # - Only timing earns credit, measured at prices that you could have traded.
 # - A test makes a promise about false alarms, and markets with nothing in them let you check it.
 # - Every try raises the bar, and only you know how many there were.
 # - Skill is worth having only if its break-even cost is above what you pay.
 #
-# You can now put any trading idea through `helpers.audit`, and you know what each line of its card means. Our two agents showed no evidence of skill, and lesson 11 showed that the network misses even an edge that we planted. Now that we have a judge to trust, can we mend the learners?
+# You can now put any trading idea through `helpers.audit`. Our two agents showed no evidence of skill, and lesson 11 showed that the network misses even an edge that we planted. Now that we have a judge to trust, can we mend the learners?
 #
 # **Next:** [lesson 14, evolution strategies](14_evolution_strategies.ipynb).

@@ -126,7 +126,7 @@ z_score = check("my_z_score")
 # Solution: Without the square root, almost any run of luck looks like a miracle.
 
 # %% [markdown]
-# **Try it.** Here are the z-scores of 20,000 players with fair dice. Start at one roll, where there are only two outcomes, and move up. When does the lopsidedness go? What happens to the share beyond 2?
+# **Try it.** Here are the z-scores of 20,000 players with fair dice. Slide down to one roll, where there are only two outcomes, and work back up. When does the lopsidedness go? What happens to the share beyond 2?
 
 
 # %% alt="A histogram of z-scores after 500 rolls, which closely follows the bell curve."
@@ -145,13 +145,13 @@ assert 0.66 < np.mean(np.abs(settled) < 1) < 0.7 and 0.02 < np.mean(settled > 2)
 assert 0.043 < np.mean(settled > 1.645) < 0.057 and 0.0005 < np.mean(settled > 3) < 0.0025
 
 # %% [markdown]
-# The shape that appears is the **[bell curve](glossary.md#bell-curve)**, or *normal distribution*, which `rng.standard_normal` draws from. Means of many independent draws nearly always take this shape, whatever one draw looks like. So one table serves dice, polls and traders:
+# The shape that appears is the **[bell curve](glossary.md#bell-curve)**, or *normal distribution*, which `rng.standard_normal` draws from. Means of independent draws nearly always approach this shape as the count grows, whatever one draw looks like. So one table serves dice, polls and traders:
 #
 # | z | 1 | 1.645 | 2 | 3 |
 # | --- | --- | --- | --- | --- |
 # | chance that luck goes higher | 16% | 5% | 2.3% | 0.13% |
 #
-# That answers our opening question. It takes about 500 rolls before a typical player with the loaded die reaches z = 2, and half of them need longer.
+# That answers our opening question. You never *know*, but after 500 rolls about half of the players with a loaded die stand at z = 2 or more, where luck seldom goes.
 #
 # ## What a p-value says
 #
@@ -231,7 +231,7 @@ rounds = [np.append(play(2000, fair, 200, s), play(2000, fair, 200, s + 1)) for 
 assert abs(correlation(*rounds)) < 0.1
 
 # %% [markdown]
-# Luck does not repeat, and a real advantage does. A correlation has its own noise, about $1/\sqrt{\text{pairs}}$ for unrelated lists, so with 400 players anything within 0.1 of zero is unremarkable. Notice also that winning the first round did not *cause* anyone to win the second. The die caused both.
+# Luck does not repeat, and a real advantage does. A correlation has its own noise, about $1/\sqrt{\text{pairs}}$ for unrelated lists. With 400 players that is 0.05, and anything within twice that of zero is unremarkable. Notice also that winning the first round did not *cause* anyone to win the second. The die caused both.
 #
 # ## What you have learned
 #

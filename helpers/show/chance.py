@@ -153,7 +153,7 @@ def slopes(values: np.ndarray, noise: float, ax: Axes | None = None) -> Axes:
     ax.axhspan(-2 * noise, 2 * noise, color=style.GREY, alpha=0.25, linewidth=0)
     ax.vlines(ago, 0, values, color=style.AGENT)
     ax.plot(ago, values, "o", color=style.AGENT, markersize=4)
-    ax.set(xlabel="age of the return, in candles (grey: noise)", ylabel="slope")
+    ax.set(xlabel="age, in candles (grey: 2 × noise)", ylabel="slope")
     _few_ticks(ax)
     ax.invert_xaxis()
     return ax

@@ -54,7 +54,7 @@ def cut_test(
     top.margins(y=0.4)  # room for the legend
     top.set(title=f"The candles are the same before row {cut}", ylabel="close ($)", xticks=[])
     two_futures(positions[0], positions[1], cut, bottom)
-    rings = np.asarray(positions[1])[moved]
+    rings = np.asarray(positions[1])[np.asarray(moved, dtype=int)]
     bottom.plot(moved, rings, "o", color=style.INK, fillstyle="none", markersize=9)
     found = f"Caught: {len(moved)} earlier position{'s' * (len(moved) > 1)} moved (ringed)"
     bottom.set_title(found if len(moved) else "No earlier position moved")

@@ -63,6 +63,9 @@ check = Checker(
             "That is what a dollar becomes. Take away the dollar.": (
                 lambda positions, returns: total_returns(positions, returns) + 1
             ),
+            "That multiplies all the players together. Give `np.prod` an `axis`.": (
+                lambda positions, returns: np.prod(1 + positions * returns) - 1
+            ),
             "Multiply along each player's row, with `axis=1`.": (
                 lambda positions, returns: np.prod(1 + positions * returns, axis=0) - 1
             ),
@@ -92,8 +95,11 @@ check = Checker(
             (np.array([[-3.0, -1]]), np.array([[5.0, -2]])),
         ],
         mistakes={
-            "The best later score may belong to someone else. Follow the earlier winner.": (
+            "The first row is the contest in the table. Whose scores came back?": (
                 lambda before, after: (before.max(axis=1), after.max(axis=1))
+            ),
+            "`after[:, winners]` takes those columns from every row. Take one from each row.": (
+                lambda before, after: (before.max(axis=1), after[:, before.argmax(axis=1)])
             ),
             "The winner must be chosen on `before`: the later scores are not known yet.": (
                 lambda before, after: champions(after, before)[::-1]

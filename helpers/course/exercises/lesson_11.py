@@ -142,8 +142,11 @@ check = Checker(
             (np.array([[2.0], [1.0]]), np.array([1.0, -1.0])),
         ],
         mistakes={
-            "Each column needs its own sum of squares, not that of the whole table.": (
+            "The first column is the worked example. Follow it through the code, step by step.": (
                 lambda inputs, targets: targets @ inputs / np.sum(inputs**2)
+            ),
+            "Columns can differ in size, so each needs its own sum of squares.": (
+                lambda inputs, targets: 20 * (targets @ inputs) / np.sum(inputs**2)
             ),
             "Divide by the squares of the inputs, not of the targets.": (
                 lambda inputs, targets: targets @ inputs / np.sum(targets**2)

@@ -102,6 +102,14 @@ def _same_numbers(reference: Any, got: Any, *case: Any) -> str | None:
     return difference(np.asarray(reference(*case), float), np.asarray(got, float))
 
 
+def _same_rows(got: Any, *case: Any) -> str | None:
+    """A list will do, and so will `np.array([])`, although its type is not integer."""
+    rows, given = moved(*case), np.asarray(got)
+    if given.dtype != bool and np.array_equal(given, rows):
+        return None
+    return f"The row numbers should be {rows.tolist()}."
+
+
 _SHORT, _LONG = _candles(10, 12, 11, 11, 15), _candles(10, 16, 11, 13, 15, 14, 13, 19, 17)
 _REAL = np.array([1.0, 0.5, -1.0, 0.0, 1.0])
 
@@ -127,7 +135,11 @@ check = Checker(
             (_REAL, np.array([-1.0, 0.5001, 0.0, 0.0, 0.0]), 4, 0.001),
             (_REAL, np.array([1.0, 0.75, -1.0, 0.1, 0.0]), 4, 0.25),
         ],
+        accept=_same_rows,
         mistakes={
+            "`np.where` gives a tuple that holds the array. Take its item `[0]`.": (
+                lambda *case: (moved(*case),)
+            ),
             "Row `cut` itself was changed, so its position may move. Stop before it.": (
                 lambda real, other, cut, tolerance: moved(real, other, cut + 1, tolerance)
             ),
@@ -153,6 +165,9 @@ check = Checker(
             ),
             "One is mended. Now ask which closes the standard deviation comes from.": (
                 partial(_stretch, whole=True)
+            ),
+            "No leak is left, but the first four rows have no earlier value to copy. Hold 0.": (
+                lambda c: stretch(c).where(np.arange(len(c)) > 3)
             ),
         },
     ),

@@ -81,7 +81,7 @@ check = Checker(
         reference=z_score,
         cases=[(np.array([2.0, -1.0, 2.0]),), (np.array([0.01, -0.03]),), (np.zeros(3),)],
         mistakes={
-            "Square each gain first, and add up afterwards.": (
+            "Work out the bottom of the fraction by hand. Does the code get the same?": (
                 lambda gains: gains.sum() / np.sqrt(gains.sum() ** 2) if gains.any() else 0.0
             ),
             "Take the square root of the sum of squares.": (

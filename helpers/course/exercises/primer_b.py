@@ -43,8 +43,11 @@ check = Checker(
         reference=z_score,
         cases=[(0.5, 0.0, 2.0, 100), (1.0, 3.0, 4.0, 16)],
         mistakes={
-            "The noise in a mean shrinks with the square root of the count.": (
+            "For the example, what does this code make the standard error? It should be 0.10.": (
                 lambda mean, expected, spread, count: (mean - expected) / (spread / count)
+            ),
+            "Divide by the whole standard error: put brackets round it.": (
+                lambda mean, expected, spread, count: (mean - expected) / spread / count**0.5
             ),
             "That is the spread of one draw. A mean of many is steadier.": (
                 lambda mean, expected, spread, count: (mean - expected) / spread
