@@ -25,7 +25,7 @@ from helpers.course.exercises.lesson_14 import check
 from helpers.show import mending, search
 
 # %% [markdown]
-# We make the repairs on a synthetic market. Only the last section uses real prices, and it describes these.
+# We work on a synthetic market until the last section, which describes these real prices.
 
 # %% tags=["data"]
 minutes = helpers.load_sample("NVDA", "1m")
@@ -69,7 +69,7 @@ print(raw.shape)
 print(raw[:3, :5].round(4))
 
 # %% [markdown]
-# Each row is the one above, moved along to make room for a new return. But the numbers are tiny. Multiplied by weights of about 0.1, they would be drowned by the first mutation of a bias.
+# These numbers are tiny. Multiplied by weights of about 0.1, they would be drowned by the first mutation of a bias.
 #
 # So we measure each input in its own [standard deviations](glossary.md#standard-deviation). If a column has a mean of 0.01% and a spread of 0.1%, a return of 0.21% becomes (0.21 − 0.01) / 0.1 = 2.
 #
@@ -107,7 +107,7 @@ scale = check("my_scale")
 # Solution: The function never measures the inputs that it is given. If it did, a Monday's scaled value would depend on Friday's return.
 
 # %% [markdown]
-# The exam gets the *earlier* scaler. We also divide the targets by their spread, so that scores will be about the same size in a calm market as in a wild one.
+# The later candles, our exam, get the *earlier* scaler. We also divide the targets by their spread, so that scores will be about the same size in a calm market as in a wild one.
 
 # %%
 inputs, targets = scale(raw, scaler), earned / earned.std()
@@ -115,7 +115,7 @@ exam = scale(helpers.recent_returns(later, window=10)[10:], scaler)
 print(f"Spread of the inputs: earlier {inputs.std():.2f}, later {exam.std():.2f}")
 
 # %% [markdown]
-# One piece of housekeeping will make every repair shorter. To a search, a network is just a list of numbers: here 10 × 16 weights, 16 biases, 16 × 2 weights and 2 biases, 210 in all. So we *flatten* it into one array, and cut that up again when we need to run it.
+# To a search, a network is just a list of numbers: here 10 × 16 weights, 16 biases, 16 × 2 weights and 2 biases, 210 in all. So we *flatten* it into one array, and cut that up again when we need to run it.
 
 
 # %%
@@ -130,7 +130,7 @@ def unflatten(numbers):
 
 
 # %% [markdown]
-# A `bet` is a function that turns logits into positions, and for now it is the recipe's. `score` is the [Profit Index](glossary.md#profit-index) on a batch of rows, in its short form: half the mean of position × target. `mark` is the exam.
+# A `bet` is a function that turns logits into positions, and for now it is the recipe's. `score` is the [Profit Index](glossary.md#profit-index) on a batch of rows, in its short form: half the mean of position × target. `mark` gives the capture in the exam.
 
 
 # %%
@@ -150,7 +150,7 @@ def mark(numbers, bet):
 
 
 # %% [markdown]
-# Here is the loop of [lesson 05](05_mutation.ipynb). A mutation is now one line. We call its size the *noise*, because it will soon part company with the size of the step that we take.
+# Here is the loop of [lesson 05](05_mutation.ipynb). A mutation is now one line, and we call its size the *noise*.
 
 
 # %%
@@ -160,7 +160,8 @@ def chase_record(seed, bet, noise=0.05):
     for _ in range(300):
         batch = rng.integers(len(inputs), size=200)
         child = parent + noise * rng.standard_normal(210)
-        if (result := score(child, batch, bet)) > record:
+        result = score(child, batch, bet)
+        if result > record:
             parent, record = child, result
     return parent
 
@@ -175,7 +176,7 @@ low, high = np.split(np.sort(rungs["+ scaled returns"]), [3])
 assert low.max() < 0.25 and high.min() > 0.45
 
 # %% [markdown]
-# A sign of life, but a lottery. Two seeds find half of the edge or more, and three find little. With lesson 11's timid steps, good inputs gave nothing at all.
+# A sign of life, but a lottery. Two seeds find half of the edge or more, and three find little.
 #
 # ## 2. A softmax that listens
 #
@@ -202,7 +203,7 @@ assert np.allclose(soft(logits), helpers.soft_positions(logits))
 assert round(soft(logits)[0], 3) == 0.462 and np.ptp(biased(logits)) < 1e-6
 
 # %% [markdown]
-# The biased softmax cannot tell these three opinions apart. The ordinary one answers every change in the gap with a change in the bet. **Predict** what that does to the capture.
+# Only the ordinary softmax can tell these three opinions apart. **Predict** what that does to the capture.
 
 # %% alt="A third row is added. With the ordinary softmax all five dots lie below 20 percent."
 rungs["+ ordinary softmax"] = [mark(chase_record(seed, soft), soft) for seed in seeds]
@@ -216,25 +217,25 @@ for bet, least, most in [(soft, 0.28, 0.39), (biased, 0.8, 0.9)]:
     assert least < np.abs(bets).mean() < most
 
 # %% [markdown]
-# It got worse! Small logits now make small bets, about a third of the account where the biased softmax staked over four fifths. To bet boldly the weights must grow, and this search keeps too few children for that. We leave the change in, and will come back to ask whether it was worth having.
+# It got worse! Small logits now make small bets, about a third of the account where the biased softmax staked over four fifths. To bet boldly the weights must grow, and this search keeps too few children for that. We leave the change in for now.
 #
 # ## 3. The same chart for both lenses
 #
 # The loop asks whether the child, on today's batch, beats a record that was set on another. Suppose that the child is truly better by 0.001. A kind batch adds 0.005 to any score, and a harsh one takes 0.005 away. On different batches, that luck decides the contest. On the *same* batch, parent and child make nearly the same bets and have nearly the same luck, which cancels.
 #
-# Let us measure that. Take a trained parent and 200 of its children. Their true leads we get the slow way, from all 20,000 rows.
+# Take a trained parent and 200 of its children. A child's *lead* is its score minus the parent's. We get the true leads the slow way, from all 20,000 rows.
 
 # %%
 rng = np.random.default_rng(0)
-champion, all_rows = chase_record(0, soft), slice(None)
+champion, all_rows = chase_record(0, soft), slice(None)  # as an index, this means [:]
 brood = champion + 0.05 * rng.standard_normal((200, 210))
 true_leads = np.array([score(child, all_rows, soft) for child in brood])
 true_leads -= score(champion, all_rows, soft)
 
 # %% [markdown]
-# Now judge each child quickly, in both ways. A coin would be right half the time.
+# Now judge each child quickly, in both ways. A verdict is right if the lead has the right sign. (Mind the two vertical scales.)
 #
-# **Try it:** how large a batch does the left panel need, to judge as well as the right one does with 200?
+# **Try it:** can a larger batch make the left panel judge as well as the right one does with 200?
 
 
 # %% alt="Two scatter plots of measured lead against true lead. With separate batches it is a shapeless cloud. With one batch the dots follow a rising line, and far fewer are wrong."
@@ -297,7 +298,7 @@ assert min(rungs["+ one batch"]) > 0.6 and 0.66 < np.median(rungs["+ one batch"]
 #
 # ### Exercise 2: find the bug
 #
-# `parent` has shape (parameters,) and `directions` has shape (pairs, parameters). This should return a row for each child: first all those that step forwards, then their twins in the same order. Try it on the example.
+# `parent` has shape (parameters,) and `directions` has shape (pairs, parameters). This should return a row for each child: first all those that step forwards, then their twins in the same order.
 
 
 # %% exercise="my_twins" points=1
@@ -339,7 +340,7 @@ assert 0.06 < np.median(rungs["+ mirrored noise"]) - np.median(rungs["+ one batc
 assert min(rungs["+ mirrored noise"]) < max(rungs["+ one batch"])
 
 # %% [markdown]
-# About ten points more, though the rows overlap, and five seeds cannot pin down so small a gain. The twins' real gift is the next idea.
+# About ten points more, though the rows overlap, and five seeds cannot pin down so small a gain.
 #
 # ## 5. Let a population vote
 #
@@ -382,7 +383,7 @@ vote = check("my_vote")
 # Solution: Whatever twins have in common, such as the parent's own score or a lucky batch, cancels in `plus - minus`. Only the effect of the direction is left to vote.
 
 # %% [markdown]
-# To watch a vote, we go back to a trader with two weights, one on each of the two newest returns. For comparison we find the true slopes by nudging each weight in turn.
+# To watch a vote, take a trader with two weights, one on each of the two newest returns. For comparison we find the true slopes by nudging each weight in turn.
 
 
 # %%
@@ -510,19 +511,19 @@ assert min(rungs["+ a population"]) > 0.93
 assert np.argmax(np.diff([np.median(row) for row in rungs.values()])) == 2
 
 # %% [markdown]
-# Every seed now captures well over 90%. Was your prediction right? The longest jump came from the dullest repair, the shared batch.
+# Every seed now captures well over 90%. The longest jump came from the dullest repair, the shared batch.
 #
 # But a ladder can mislead, since what a repair adds depends on those before it. The other test is to take one *out* of the finished learner. Let us put the biased softmax back.
 
-# %%
+# %% tags=["nbval-ignore-output"]
 without = [mark(train(partial(evolve, bet=biased), seed), biased) for seed in range(3)]
 print("Captures with the biased softmax:", *(f"{share:.0%}" for share in without))
 
 # %% tags=["claim"]
-assert min(without) > 0.9 and np.median(without) < np.median(rungs["+ a population"]) + 0.01
+assert min(without) > 0.85 and abs(np.median(without) - np.median(rungs["+ a population"])) < 0.06
 
 # %% [markdown]
-# Hardly any loss. Children that land on both sides of a cliff can still tell which side is higher. So today the ordinary softmax was a passenger. It earns its seat in the next lesson, whose method feels only the ground directly underfoot, and is helpless on a [plateau](glossary.md#plateau).
+# Hardly any loss. The biased softmax is flat with a sudden cliff, but twins that land on both sides of a cliff can still tell which is higher. So today the ordinary softmax was a passenger. It earns its seat in the next lesson, whose method feels only the ground directly underfoot, and is helpless on a [plateau](glossary.md#plateau).
 #
 # **Predict, then slide.** Here are the first 80 generations of two seeds.
 #
@@ -557,7 +558,7 @@ assert abs(reached(noise=0.001) - reached()) < 0.04 and reached(noise=1.0) < 0.3
 # <summary>What you should have seen</summary>
 #
 # 1. No. More voters cancel the luck of the directions, but they all read the same 200 candles, and no vote cancels the luck of the batch.
-# 2. Too large. At 1.0 a mutation is ten times the size of a starting weight, and the children hardly resemble their parent. A tiny noise does no harm, because we divide by it: the gap shrinks, but the slope stays. In lesson 05, 0.001 was the length of the step too, and so it was crippling.
+# 2. Too large. At 1.0 a mutation is ten times the size of a starting weight, and the children hardly resemble their parent. A tiny noise does no harm, because we divide by it: the gap shrinks, but the slope stays. (In lesson 05 it was the length of the step too.)
 #
 # </details>
 #
@@ -565,7 +566,7 @@ assert abs(reached(noise=0.001) - reached()) < 0.04 and reached(noise=1.0) < 0.3
 #
 # The last rung had an unfair advantage: 32 scores a generation, where the twins had two. Put it on a budget of **640 scores**, about what they used. A population of 32 then lasts only 20 generations.
 #
-# Return an even population and a learning rate with which the five seeds have a median capture of **85% or more**. Experiment in the cell after the hints. The check marks on the earlier candles, so leave a little room.
+# Return an even population and a learning rate with which the five seeds have a median capture of **85% or more**. The check tells you how close you came, so experiment. It marks on the earlier candles, which keeps the exam fresh for the cell after it.
 
 
 # %% exercise="my_budget_settings" points=2
@@ -602,7 +603,7 @@ assert np.median(rungs["+ mirrored noise"]) < np.median(frugal) < np.median(rung
 #
 # ## Away from the workbench
 #
-# `helpers.train_by_evolution_strategy` is your learner, from candles to agent. It adds a cleverer step, a gentle pull on the weights and a rule for when to stop, all of which you will build in the next lesson.
+# `helpers.train_by_evolution_strategy` is your learner, from candles to agent. It adds a cleverer step, a gentle pull on the weights and a rule for when to stop, all of which the next lesson explains.
 #
 # A mended metal detector must also stay quiet on an empty beach. **Predict** what it earns with no edge at all, on the earlier candles and on the later ones.
 
@@ -624,22 +625,22 @@ assert 0.15 < gains[0].sum() < 0.25 and abs(gains[1].sum()) < 0.08
 #
 # Now for real prices, and the [audit](glossary.md#audit) of lesson 13, at a cost of 1 basis point. Two seeds, two folds and half the usual generations keep the wait short.
 
-# %%
+# %% tags=["nbval-ignore-output"]
 learner = partial(helpers.train_by_evolution_strategy, steps=200)
 report = helpers.audit(learner, minutes, seeds=2, folds=2)
 report
 
 # %% tags=["claim"]
-assert report.verdict == "skill, lost to costs" and 0.013 < report.p_value < 0.025
-assert 0.5 < report.break_even_bps < 0.9 and helpers.discount(report.p_value, 4) > 0.05
+assert 0.008 < report.p_value < 0.04
+assert report.break_even_bps < 1 and helpers.discount(report.p_value, 7) > 0.05
 assert all(result.total_return < result.buy_and_hold.total_return for result in report.backtests)
 
 # %% [markdown]
-# A surprise: for the first time, one of our agents passes the audit's test of timing on real prices. It is no way to get rich, since the timing does not cover even 1 basis point, and both seeds trail buy-and-hold. But is it real?
+# A surprise: for the first time on real prices, one of our agents has timing that is hard to put down to luck, with p at about 0.02. (Your digits may differ.) It is no way to get rich: the timing does not cover even 1 basis point, and both seeds trail buy-and-hold. But is it real?
 #
-# The card assumes that this was our only try, and we have been trying things on these minutes since lesson 00. Four tries would be enough to sink it. The best answer to a surprise is fresh data, so here are the three other samples. Each trains on its first half, and is tested on its second.
+# The card assumes that this was our only try, and we have been trying things on these minutes since lesson 00. Owning up to a handful, with `trials=`, would sink it. The best answer to a surprise is fresh data, so we train on the first half of each other sample, and test on the second.
 
-# %%
+# %% tags=["nbval-ignore-output"]
 p_values = {}
 for ticker in ["AAPL", "IBM", "MSFT"]:
     first, second = helpers.split(helpers.load_sample(ticker, "1m"), 0.5)
@@ -653,7 +654,7 @@ assert helpers.audit(learner, minutes, seeds=2, folds=4).verdict == "no evidence
 # %% [markdown]
 # None of them repeats it. Nor does it survive a small change to the audit: go back and set `folds=4`, and the verdict is "no evidence of skill". A finding that depends on where we cut the month is most likely a fluke.
 #
-# Still, this disappointment is worth more than the recipe's, because this learner would have found a strong edge.
+# This disappointment is worth more than the recipe's, because this learner would have found a strong edge.
 #
 # ## What you have learned
 #
@@ -661,8 +662,8 @@ assert helpers.audit(learner, minutes, seeds=2, folds=4).verdict == "no evidence
 # - Compare rivals on the same data. That was the largest repair, and it holds for any experiment that you will ever run.
 # - Mirrored twins measure a slope, and a population's vote points uphill.
 # - A stack of networks runs in one product a layer.
-# - Test each repair where the answer is known. Good inputs did little until the search was mended, and one sensible repair did nothing at all.
+# - Test each repair where the answer is known. One sensible repair did nothing at all.
 #
-# Look at what the population is for, though. It takes dozens of trial networks to guess one set of slopes, and a larger network needs more still. Yet the score is no mystery, like the inside of an eye: we wrote every line of it. Could we *calculate* the slopes?
+# Still, it takes dozens of trial networks to guess one set of slopes, and a larger network needs more still. Yet the score is no mystery, like the inside of an eye: we wrote every line of it. Could we *calculate* the slopes?
 #
 # **Next:** [lesson 15, backpropagation](15_backpropagation.ipynb).

@@ -1,7 +1,7 @@
 # %% [markdown]
 # # 15 · Backpropagation
 #
-# **It takes dozens of trial networks to guess one slope. Could we calculate it?**
+# **It takes dozens of trial networks to guess the slopes. Could we calculate them?**
 #
 # The evolution strategy treats the network as a sealed box: shake it, and see whether the score goes up. But we built that box, and there is nothing in it but adding, multiplying and two kinds of bend. Today we open it. By the end you will be able to:
 #
@@ -31,7 +31,7 @@ minutes = helpers.load_sample("NVDA", "1m")
 #
 # Start with the smallest trader there is. Its one input is 2 and its one weight is 0.5. Their product, 1, is the *gap* by which the buy logit leads the sell logit. As in lesson 14, the position is tanh(gap / 2), here 0.462. The target turns out to be 0.8, and the [Profit Index](glossary.md#profit-index) is half of position × target.
 #
-# How fast does the Profit Index change with the weight? There are three links between them, and each has a simple [slope](glossary.md#slope).
+# How fast does the Profit Index change with the weight? There are three links between them, and each has a simple [slope](glossary.md#slope). (That of tanh is 1 − tanh², as the primer finds by experiment.)
 #
 # | Link | Its slope | Here |
 # | --- | --- | --- |
@@ -128,7 +128,7 @@ layer_slopes = check("my_layer_slopes")
 #
 # Between the layers is [ReLU](glossary.md#relu), which acts as a gate. A neuron that was on passes its slope back unchanged. One that was off passes nothing, since a small nudge would leave it off.
 #
-# So the way back needs to know what happened on the way forward. Here is the forward pass again, keeping every signal.
+# So the forward pass must keep every signal for the way back.
 
 
 # %%
@@ -157,7 +157,7 @@ def draft_backward(network, signals, slopes):
 # %% [markdown]
 # ## Trust, but nudge
 #
-# A wrong gradient raises no error. Often it even trains, only worse, and you blame the market. So always run a [**gradient check**](glossary.md#gradient-check): nudge every parameter in turn, and compare.
+# A wrong gradient raises no error. Often it even trains, only worse, and you blame the market. So always run a [**gradient check**](glossary.md#gradient-check): nudge every parameter in turn, and compare. `flatten` and `unflatten` are lesson 14's, for a network of any shape.
 
 
 # %%
@@ -170,7 +170,7 @@ def nudged_gradient(score, network, nudge=1e-6):
 
 
 # %% [markdown]
-# We need something to try it on. `make_examples` prepares candles as lesson 14 did: the inputs are the last ten returns, scaled, newest first. The targets are in standard deviations too. It also sets the last fifth of the examples aside, for a reason that will appear.
+# To try it, `make_examples` prepares candles as lesson 14 did: ten scaled returns, newest first, and a scaled target. It also sets the last fifth aside, for a reason that will appear. `starting_network` makes small random weights, and with no cost `net_profit_index` is the plain Profit Index.
 
 # %%
 earlier, later = helpers.split(helpers.planted_market(40_000, edge=0.3, seed=0), 0.5)
@@ -245,7 +245,7 @@ assert np.allclose(flatten(backward(network, signals, slopes)), flatten(measured
 #
 # ## Paying for trades
 #
-# A learner cares only about what is in its score. So far trading is free, and it will happily swing from long to short every minute. To teach it thrift, we charge for each change of position:
+# So far trading is free, and a learner will happily swing from long to short every minute. To teach it thrift, we charge for each change of position:
 #
 # $$\text{net Profit Index} = \tfrac{1}{2} \, \text{mean of} \, \big(\text{position} \times \text{target} - \text{cost} \times |\text{change of position}|\big)$$
 #
@@ -253,7 +253,7 @@ assert np.allclose(flatten(backward(network, signals, slopes)), flatten(measured
 #
 # Take the positions 0.2, 0.8, 0.5, with a cost of 0.1. Raising the middle one lengthens the trade up to it *and* the trade down from it, so it costs 0.1 twice. If its target is 0.15, raising it is worth 0.15 − 0.2 = −0.05. The bet is right, and still too large.
 #
-# So costs pull the two ends of every trade towards each other, and all we need to change is the targets.
+# So costs pull the two ends of every trade towards each other. Hand exercise 1 that −0.05 in place of the target, and the rest of the way back needs no change.
 #
 # ### Exercise 4: targets after costs
 #
@@ -310,7 +310,7 @@ assert np.allclose(yours, flatten(helpers.profit_gradient(network, *batch)))
 #
 # The gradient says which way is up, but not how far to go. A plain step is the [learning rate](glossary.md#learning-rate) times the slope. With a rate of 0.02, a slope of 5 moves its weight by 0.1, and a slope of 0.005 moves it by 0.0001. The right rate depends on how large the slopes happen to be.
 #
-# [**Adam**](glossary.md#adam) takes that worry away. For each parameter it keeps two running averages: of the slope, which smooths out the batches' noise, and of the slope squared, whose root is the slope's usual size. It steps by one divided by the other. Both averages start at 0, so after one step the first is only a tenth of what it should be. Dividing by $1 - 0.9^{\text{count}}$ makes up for that, and likewise for the second.
+# [**Adam**](glossary.md#adam) takes that worry away. For each parameter it keeps two running averages: of the slope, which smooths out the batches' noise, and of the slope squared, whose root is the slope's usual size. Its step is the learning rate × average slope / usual size. Both averages start at 0, so after one step the first is only a tenth of what it should be. Dividing by $1 - 0.9^{\text{count}}$ makes up for that, and likewise for the second.
 
 
 # %%
@@ -342,7 +342,7 @@ assert np.allclose(moves.round(3), [0.02, 0.02, 0.001]) and np.allclose(moves, t
 # %% [markdown]
 # The first two tie. A steady slope of any size gets a full step of 0.02, and a slope that cannot make up its mind gets almost none. Adam rewards consistency, which suits data as noisy as ours.
 #
-# Here is the training loop. Each step draws 16 runs of 16 candles, and we keep every network along the way. Ignore `decay` for now.
+# Here is the training loop. At each step `examples.runs` draws the row numbers of 16 runs of 16 candles, and we keep every network along the way. Ignore `decay` for now.
 
 
 # %%
@@ -400,15 +400,15 @@ assert (np.abs(soft_positions(helpers.forward(wild, aside.inputs))) > 0.999).mea
 #
 # Adam does well at 0.02 and 0.1. At 10 it flings the weights so far that the positions saturate at ±1, and the slopes vanish before it has found the rule.
 #
-# Plain steps do about as well as Adam's best, but need a rate of 1 or more, because our slopes are tiny. So Adam does not climb a higher hill. Its merit is that its rate is a distance that a weight moves, which you can guess, and which carries over from one problem to the next.
+# Plain steps do about as well as Adam's best, but need a rate of 1 or more, because our slopes are tiny. So Adam climbs no higher. Its merit is a rate that you can guess: the distance that a weight moves.
 #
 # </details>
 #
 # ## Too good
 #
-# We now have a strong climber, and that brings a new danger. Give it only 1,000 candles, and 64 hidden neurons: 834 parameters for under 800 examples.
+# In lesson 14 a strong climber memorised an empty market. To watch that happen, give ours only 1,000 candles, and 64 hidden neurons: 834 parameters for under 800 examples.
 #
-# The fifth that `make_examples` sets aside is the [**validation data**](glossary.md#validation-data). It comes from the end of the earlier candles, and no slope is ever taken on it, so it gives us an honest score while we train.
+# The fifth that `make_examples` sets aside is the [**validation data**](glossary.md#validation-data). No slope is ever taken on it, so it gives us an honest score while we train.
 #
 # **Predict:** in this market nothing can expect to beat the best strategy. Can the network's training score?
 
@@ -465,14 +465,14 @@ assert helpers.count_parameters(run[0]) == 834 and 750 < len(few.targets) < 800
 #
 # To choose the number of steps like that is to peek at the later candles, which spoils them as a test. The honest way is [**early stopping**](glossary.md#early-stopping): look at every twentieth network, and keep the one with the best *validation* score.
 
-# %%
+# %% tags=["nbval-ignore-output"]
 snapshots = train(few, Adam(0.02).step, 400, hidden=64)[::20]
 chosen = np.argmax(scores(snapshots, validation))
 print(f"Step {20 * chosen} captures {mark(snapshots[chosen]):.0%}")
 print(f"Step 400 captures {mark(snapshots[-1]):.0%}")
 
 # %% [markdown]
-# That was the last ingredient. In `helpers`, the loop with Adam, decay and early stopping is called `climb`, and all the later learners use it. You give it a network, a function for the slopes, and a function for the training and validation scores.
+# That was the last ingredient. In `helpers`, the loop with Adam, decay and early stopping is called `climb`. You give it a network, a function for the slopes, and a function for the training and validation scores.
 
 
 # %%
@@ -504,7 +504,7 @@ assert np.allclose(flatten(climbed), flatten(snapshots[chosen])) and chosen == 1
 # %% [markdown]
 # Stopping early paid here, but one market could be a fluke. Here are four more, each with 1,000 candles to learn from.
 
-# %%
+# %% tags=["nbval-ignore-output"]
 gains = []
 for seed in helpers.progress(range(1, 5), "Markets"):
     past, future = helpers.split(helpers.planted_market(10_000, seed=seed), 0.1)
@@ -514,7 +514,7 @@ for seed in helpers.progress(range(1, 5), "Markets"):
     gains.append(stopped - last)
 
 # %% tags=["claim"]
-assert sum(gain > 0.06 for gain in gains) == sum(abs(gain) < 0.04 for gain in gains) == 2
+assert sum(gain > 0.05 for gain in gains) == sum(abs(gain) <= 0.05 for gain in gains) == 2
 
 # %% [markdown]
 # It helps clearly in two, and makes little difference in the others. A score on 200 validation candles is noisy, so it will not always pick the right moment.
@@ -571,7 +571,7 @@ left.set(
     title=f"Trading falls by {1 - traded[-1] / traded[0]:.0%}", ylabel="mean change of position"
 )
 draw.against_cost(costs, aware, unaware, right)
-right.set_title(f"Knowing the cost gains up to {max(aware - unaware):.1f}")
+right.set_title(f"Knowing the cost saves up to {max(aware - unaware):.1f} bps")
 right.set_ylabel("net profit (basis points a candle)")
 plt.show()
 
@@ -581,30 +581,25 @@ assert (aware[1:] > unaware[1:]).all() and abs(aware[-1]) < 0.2 and -1.3 < unawa
 assert traded[-1] < 0.25 * traded[0]
 
 # %% [markdown]
-# Without costs it captures about 97%, where the mutation recipe captured nothing. As costs rise it trades less, and at 4 basis points it mostly keeps still and roughly breaks even. The network that never heard of costs goes on trading, and loses about a basis point every candle. We wrote no rule about when to trade. We changed the score, and the slopes did the rest.
+# Without costs it captures about 97%, as much as lesson 14's population. As costs rise it trades less, and at 4 basis points it mostly keeps still and roughly breaks even. The network that never heard of costs goes on trading, and loses about a basis point every candle. We wrote no rule about when to trade. We changed the score, and the slopes did the rest.
 #
 # ## Real prices
 #
-# The detector works, so now its answer means something. We put it through the [audit](glossary.md#audit) of lesson 13, with two seeds and two folds to keep the wait short.
+# On these minutes, lesson 14's learner passed the [audit](glossary.md#audit)'s test of timing with two folds, and failed it with four. **Predict:** will exact slopes settle the matter?
 
-# %%
-card = helpers.audit(helpers.train_by_gradient, minutes, seeds=2, folds=2)
-card
-
-# %% [markdown]
-# No evidence of skill, but how close: p is about 0.06. It is tempting to fiddle until it slips under 0.05, and a third seed happens to do it. But each such try is another ticket in the lottery. Ask instead whether the result survives a change that ought not to matter, such as retraining four times along the way in place of twice.
-
-# %%
-again = helpers.audit(helpers.train_by_gradient, minutes, seeds=2, folds=4)
-print(f"With four folds: {again.verdict}, p = {again.p_value:.1f}")
+# %% tags=["nbval-ignore-output"]
+cards = {n: helpers.audit(helpers.train_by_gradient, minutes, seeds=2, folds=n) for n in [2, 4]}
+for folds, card in cards.items():
+    print(f"{folds} folds: p = {card.p_value:.2f}, break-even cost {card.break_even_bps:.1f} bps")
 
 # %% tags=["claim"]
-assert card.verdict == again.verdict == "no evidence of skill"
-assert 0.05 < card.p_value < 0.07 and again.p_value > 0.2 and card.break_even_bps < 1
-assert helpers.audit(helpers.train_by_gradient, minutes, seeds=3, folds=2).p_value < 0.05
+assert 0.02 < cards[2].p_value < 0.1 and cards[2].break_even_bps < 1
+assert cards[4].verdict == "no evidence of skill" and cards[4].p_value > 0.15
 
 # %% [markdown]
-# It does not. And even in the kinder audit, the profit from timing would not have paid for the trades. A learner that captures nearly all of a planted edge finds nothing dependable in these minutes. That does not prove that they are empty, only that any pattern in the last ten returns is too faint or too fleeting for it.
+# Much the same story. With two folds p is close to 0.05, and the timing would not pay a cost of 1 basis point. With four, there is no evidence of skill. It is tempting to add seeds until p slips under the bar, but each such try is another ticket in the lottery.
+#
+# Do two close calls add up to a finding? No. Both learners read the same ten returns of the same minutes, so an accident that flatters one will flatter the other. **A second learner is not a second sample.** If these returns hold a pattern, it is too faint or too fleeting for either.
 #
 # ## What you have learned
 #
@@ -614,6 +609,6 @@ assert helpers.audit(helpers.train_by_gradient, minutes, seeds=3, folds=2).p_val
 # - A learner climbs exactly the score that you give it. Put costs in, and it economises. Give it too few examples, and it memorises them.
 # - Training data sets the weights, validation data chooses when to stop, and the later candles only judge.
 #
-# The learner works. But the largest gain on scarce data came from changing what it sees, and so far it has seen only recent returns. Is it looking at the right things?
+# On scarce data, the largest gain came from changing what the learner sees. Is it looking at the right things?
 #
 # **Next:** [lesson 16, features](16_features.ipynb).

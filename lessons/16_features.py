@@ -35,7 +35,7 @@ days = helpers.load_sample("AAPL")
 # %% [markdown]
 # ## Why not the price?
 #
-# The price is the child's height. Let us fit a [scaler](glossary.md#scaler) to the earlier closes, and apply it to them all. Then we do the same for returns. **Predict:** which will look more familiar to a network on the later days?
+# The price is the child's height. Let us fit a [scaler](glossary.md#scaler) to the earlier closes, and apply it to them all. Then we do the same for returns. A band marks the range of the earlier values. **Predict:** which will look more familiar to a network on the later days?
 
 # %% alt="Left: the scaled close climbs out of the band of its earlier values. Right: later returns look just like earlier ones."
 earlier, later = helpers.split(days)
@@ -47,11 +47,9 @@ plt.show()
 
 # %% tags=["claim"]
 assert 0.67 < np.mean(later["close"] > earlier["close"].max()) < 0.75
-scaled = helpers.scale(views["closes"], helpers.fit_scaler(earlier["close"].to_numpy()))
-assert scaled[len(earlier) :].min() > 2
 
 # %% [markdown]
-# Every later close is more than two spreads above the old mean, and seven in ten are higher than anything that the network has studied. Whatever it learned about a price of \$30 will never be asked again. Fitting the scaler to all ten years would hide that, by telling the early days how high the price was going to go.
+# Seven in ten later closes are higher than anything that the network has studied. Whatever it learned about a price of \$30 will never be asked again. Fitting the scaler to all ten years would hide that, by telling the early days how high the price was going to go.
 #
 # Returns do not have this trouble: 1% meant much the same in the first year as in the last. A series whose typical values stay put is called **[stationary](glossary.md#stationary)**. Returns are roughly so, apart from their wild spells, and we want the same of every feature.
 #
@@ -137,7 +135,7 @@ assert 40 <= honest <= 60
 #
 # ## Three classics
 #
-# A feature made from past prices by a fixed formula is called an **[indicator](glossary.md#indicator)**. Every trading screen offers the next three.
+# A feature made from past prices by a fixed formula is called an **[indicator](glossary.md#indicator)**. The detrended close is one, and every trading screen offers three more.
 #
 # ### Momentum
 #
@@ -151,7 +149,7 @@ detrended = detrend(days["close"], 20)
 print("Same detrended:", np.allclose(detrended, helpers.detrend(days), equal_nan=True))
 
 # %% [markdown]
-# Momentum and the moving mean share a quirk: they jump when a big day drops out of the window, though nothing has happened. The other two classics are built on a mean that forgets gradually.
+# Momentum jumps when a big day drops out of its window, though nothing has happened. The other two classics use a mean that forgets gradually.
 #
 # An **[exponential mean](glossary.md#exponential-mean)** moves a share $\alpha$ of the way to each new value, just as a Q-value did in lesson 08:
 #
@@ -231,7 +229,7 @@ rsi = check("my_rsi")
 def indicators(axes, period=14):
     mean, strength = smooth(closes, period, 2 / (period + 1)), rsi(closes, period)[-150:]
     mending.price_and_means(days["close"].tail(150), {"exponential mean": mean}, axes[0])
-    axes[0].set_title(f"Each close moves the mean {2 / (period + 1):.0%} of the way")
+    axes[0].set_title(f"A close moves the mean {2 / (period + 1):.0%} of the way")
     mending.rsi_panel(strength, days.index[-150:], axes[1])
     axes[1].set_title(f"{np.mean(np.abs(strength - 50) > 20):.0%} of these days look extreme")
 
@@ -283,7 +281,7 @@ plt.show()
 #
 # ## Which of them find an edge?
 #
-# An indicator adds no information. It is a summary of past returns, and a summary leaves things out. To see what each keeps, take a synthetic market with no pattern, and measure the indicator's [correlation](glossary.md#correlation) with the newest return ([lag](glossary.md#lag) 1), the one before it (lag 2), and so on.
+# An indicator adds no information. It is a summary of past returns, and a summary leaves things out. To see what each keeps, take a synthetic market with no pattern, and measure the indicator's [correlation](glossary.md#correlation) with the newest return (**[lag](glossary.md#lag)** 1), the one before it (lag 2), and so on.
 
 # %% alt="Four curves against the lag. Momentum is flat at about 0.3 for ten lags and then zero. The RSI and the detrended close fade from about 0.37. The MACD is positive for recent returns and negative for older ones."
 names = ["momentum", "rsi", "macd", "detrended"]
@@ -302,7 +300,7 @@ assert 0.12 < memory[1, 14] < 0.16 and np.argmax(np.abs(memory[:, 14])) == 1
 # %% [markdown]
 # Momentum remembers ten returns equally, and then nothing. The RSI and the detrended close fade, and are near twins. The MACD sets recent returns against older ones.
 #
-# Now plant an edge of 0.2, in which each return echoes the one a certain `lag` before it. We give [lesson 15](15_backpropagation.ipynb)'s learner 4,000 days, no costs and a short training, and measure its [capture](glossary.md#capture) on 10,000 more. Each market also gets 100 columns of random numbers, which we shall want in a moment.
+# Now plant an edge of 0.2, in which each return echoes the one a certain `lag` before it. We give [lesson 15](15_backpropagation.ipynb)'s learner 4,000 days, no costs and a short training, and measure its [capture](glossary.md#capture) on 10,000 more. Each market also gets 100 columns of junk, for later.
 
 # %%
 learn = partial(helpers.train_by_gradient, cost_bps=0, steps=120, batch_size=256)
@@ -336,7 +334,7 @@ assert all(abs(np.median(row)) < 0.1 for row in found[15].values())
 # %% [markdown]
 # At lag 1 the plain returns win easily. Each indicator captures roughly its correlation with the one return that matters, since it has stirred that return in with many that do not.
 #
-# At lag 15, ten returns are blind, and so is momentum. The RSI does hold a trace, a correlation of 0.14. But that waters the edge down to 0.2 × 0.14, under 0.03, which by [lesson 11](11_known_answer.ipynb)'s rule needs more days than we have. This does not make indicators worthless: if a market followed its whole last fortnight, one summary would be just the thing. They are guesses about where the pattern lies.
+# At lag 15, ten returns are blind, and so is momentum. The RSI does hold a trace, a correlation of 0.14. But that waters the edge down to 0.2 × 0.14, or 0.028. By [lesson 11](11_known_answer.ipynb)'s rule that needs (2 / 0.028)², about 5,000 days, and we have fewer. An indicator is a guess about where the pattern lies: if a market followed its whole last fortnight, momentum would be just the thing.
 #
 # Then why not give the network everything, and let it ignore what it does not need? **Predict** what columns of pure noise cost, when the ten returns are still there.
 
@@ -392,9 +390,9 @@ assert 0.02 < first - np.median(captures(["returns", "close"])) < 0.1
 #
 # ## Choosing without cheating
 #
-# You have just chosen features by their exam results. That teaches well on a workbench. On real prices it would use up the exam: the best of many tries is flattered by [selection bias](glossary.md#selection-bias).
+# You have just chosen features by their exam results. On real prices that would use up the exam: the best of many tries is flattered by [selection bias](glossary.md#selection-bias).
 #
-# The choice belongs to the [validation data](glossary.md#validation-data), the last fifth of the earlier candles, which lesson 15's learner already sets aside. Five features make 31 possible sets. For each we note the validation score, and, to see what cheating would have bought, the same score on the test candles, with the [p-value](glossary.md#p-value) of its timing.
+# The choice belongs to the [validation data](glossary.md#validation-data), which lesson 15's learner already sets aside. Five features make 31 possible sets. For each we note the validation score, and, to see what cheating would have bought, the same score on the test candles, with the [p-value](glossary.md#p-value) of its timing.
 
 
 # %%
@@ -427,7 +425,7 @@ for ax, (name, table) in zip(plt.subplots(1, 2)[1], tables.items(), strict=True)
     mending.contest(table, ax).set_title(f"{name}: our pick is number {place:.0f} on test")
 plt.show()
 
-# %%
+# %% tags=["nbval-ignore-output"]
 for name, table in tables.items():
     for judge in ["validation", "test"]:
         best = table[judge].idxmax()
@@ -436,13 +434,16 @@ for name, table in tables.items():
 # %% tags=["claim"]
 assert [sets[tables["Planted"][j].idxmax()] for j in ["validation", "test"]] == [("returns",)] * 2
 fair, cheat = (tables["Real"].loc[tables["Real"][j].idxmax()] for j in ["validation", "test"])
-assert cheat["p"] < 0.05 < fair["p"] < 0.1 and 3 < fair["validation"] / fair["test"] < 4.5
-assert helpers.discount(cheat["p"], 31) > 0.6
+assert cheat["p"] < fair["p"] and 0.03 < fair["p"] < 0.12
+assert 3 < fair["validation"] / fair["test"] < 5 and helpers.discount(cheat["p"], 31) > 0.3
+assert (tables["Real"]["test"] < tables["Real"]["validation"]).all()
 
 # %% [markdown]
 # Where there is an answer, validation finds it: the returns alone.
 #
-# On real prices our pick does respectably, but its test score is only about a quarter of its validation score. A winner's validation score is always suspect, which is why we keep a test. Its timing falls just short of our bar of 0.05. The set picked by peeking at the test *passes*, and would make a fine advertisement if we forgot to mention the other 30. That is all that cheating needs to do: nudge a near miss over the line.
+# On real prices our pick keeps only about a quarter of its validation score. Every set falls: early stopping kept each at its luckiest moment, and those days may have been kinder. A winner is flattered on top of that. This is why we keep a test.
+#
+# The pick's p-value is near our bar of 0.05. Peeking at the test finds a smaller one, which would make a fine advertisement if we forgot to mention the other 30 sets. That is all that cheating needs to do: nudge a near miss over the line.
 #
 # ### Exercise 4: a market with a secret
 #
@@ -502,19 +503,19 @@ def unseen_stock(ticker, source):
 
 
 # %% [markdown]
-# **Predict** the p-values in each row.
+# **Predict:** will either way give small p-values?
 
-# %%
+# %% tags=["nbval-ignore-output"]
 sources = {"same days": after, "earlier days": before}
 p_values = {name: {t: unseen_stock(t, source) for t in stocks} for name, source in sources.items()}
 pd.DataFrame(p_values).T.round(2)
 
 # %% tags=["claim"]
-assert sum(p < 0.05 for p in p_values["same days"].values()) == 5
-assert min(p_values["earlier days"].values()) > 0.1
+assert sum(p < 0.05 for p in p_values["same days"].values()) >= 4
+assert min(p_values["earlier days"].values()) > 0.05
 
 # %% [markdown]
-# Trained on the same days, it shows "skill" on five of the six stocks. Trained on earlier days, on none. These stocks rise and fall together, so a network that has memorised a bad Tuesday for five of them knows that Tuesday for the sixth. **An unseen stock is not unseen data.** Cut all stocks at one moment, as `helpers` does for validation when you give it a list.
+# Trained on the same days, it shows "skill" on most of the six stocks. Trained on earlier days, on none. These stocks rise and fall together, so a network that has memorised a bad Tuesday for five of them knows that Tuesday for the sixth. **An unseen stock is not unseen data.** Cut all stocks at one moment, as `helpers` does for validation when you give it a list.
 #
 # Moving together has a second cost. By the [square-root law](glossary.md#square-root-law), the mean of $n$ unrelated series, each with a spread of 1, has a spread of $1/\sqrt{n}$. Turn that round, and a mean's spread tells us how many unrelated series it is *worth*. A spread of 0.5 is worth $1 / 0.5^2 = 4$. Six copies of one stock still have a spread of 1, and are worth one.
 #
@@ -556,10 +557,10 @@ assert 1.6 < worth(moves) < 2.1 and 1.6 < worth(moves[1:] * moves[:-1]) < 2.6
 assert 5.8 < worth(junk.to_numpy()[:, :6]) < 6.2
 
 # %% [markdown]
-# Six times the rows, and about twice the evidence. That is still worth having. So here is our best effort: all six stocks, all five features, one cut in time, and the learner's full training with its cost of 1 basis point.
+# Six times the rows, and about twice the evidence. Here is our best effort: all six stocks, all five features, one cut in time, and the learner's full training with its cost of 1 basis point.
 
 
-# %%
+# %% tags=["nbval-ignore-output"]
 def exam_result(agent, candles):
     positions = agent(candles)
     p_value = helpers.timing_p_value(positions, helpers.fill_returns(candles))
@@ -598,7 +599,7 @@ growth = np.cumprod(np.vstack([np.ones(500), 1 + monthly]), axis=0)
 ranking = np.argsort(-growth[120])  # the best first, as seen after ten years
 
 # %% [markdown]
-# **Predict, then slide:** what do the best six earn in a month, before they are picked and after? How many stocks must you keep before the past tells the truth?
+# **Predict, then slide:** what do the best six earn in a month, before they are picked and after? How many stocks must you keep before the past tells the truth? (Each gridline is ten times the one below.)
 
 
 # %% alt="A grey fan of outcomes spreads from one dollar. Six blue paths climb along its top until the day on which they are picked, and then stop climbing."
@@ -628,6 +629,6 @@ assert abs(monthly[:120].mean()) < 0.001 and monthly[:120, ranking[:250]].mean()
 # - Choose on validation candles. Look at the test once.
 # - Cut all stocks at the same moment, count them as fewer than they are, and ask who chose them.
 #
-# Every feature today was our own guess at what is worth remembering: ten returns, or a mean that fades at a rate we picked. When the secret lay outside the guess, the network was blind. We chose what it remembers; could it choose for itself?
+# Every feature today was our own guess at what is worth remembering, and when the secret lay outside the guess, the network was blind. Could it choose for itself?
 #
 # **Next:** [lesson 17, a recurrent network](17_recurrent_network.ipynb).

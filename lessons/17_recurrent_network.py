@@ -106,7 +106,7 @@ assert remember(np.array([1.0] + 9 * [0.0] + 20 * [-0.5]), 0.5, 2.0)[-1] > 0.9
 #
 # ## A memory of eight numbers
 #
-# The two weights become two matrices, `from_input` and `from_state`, and we add biases. The second has a weight from each of the eight old numbers to each new one, so they can pass things to one another.
+# The two weights become two matrices, `from_input` and `from_state`, and we add biases. `from_state` has a weight from each of the eight old numbers to each new one, so they can pass things to one another.
 #
 # $$\text{state}_t = \tanh(\text{input}_t \, W_\text{from input} + \text{state}_{t-1} \, W_\text{from state} + \text{biases})$$
 #
@@ -121,7 +121,7 @@ print("from_input", cell[:1].shape, " from_state", cell[1:].shape, " output", we
 # %% [markdown]
 # ### Exercise 2: unroll it
 #
-# Time must go one candle after another, but we can read many separate *runs* of candles side by side. `inputs` has shape (runs, candles, 1) and `state` has shape (runs, size). In the loop, renew `state` from `inputs[:, t]`, and store it in `states[:, t]`.
+# Time must go one candle after another, but we can read many separate *runs* of candles side by side. `inputs` has shape (runs, candles, 1) and `state` has shape (runs, size). In the loop, renew `state` from `inputs[:, t]`, and store it in `states[:, t]`. Both products in the formula are matrix products.
 
 
 # %% exercise="my_run_cell" points=2
@@ -263,7 +263,7 @@ def gradient(network, inputs, targets):
 
 
 # %% [markdown]
-# Now the [gradient check](glossary.md#gradient-check). Nudge each parameter in turn, up and down, and see how the score really changes.
+# Now the [gradient check](glossary.md#gradient-check).
 
 
 # %%
@@ -310,7 +310,7 @@ def train(candles, seed=0, start=None):
 
 
 # %% [markdown]
-# To trade, it reads the last 20 returns from a fresh state, as it did in training, and we take its final position. `mark` gives the [capture](glossary.md#capture): its share of what the best strategy earns.
+# To trade, it reads the last 20 returns from a fresh state, as it did in training, and we take its final position. `sliding_window_view` cuts out every such run of 20, and `mark` gives the [capture](glossary.md#capture).
 
 
 # %%
@@ -325,7 +325,7 @@ def mark(network, scaler, later, **planted):
 
 
 # %% [markdown]
-# Its rival is the dense network, which gets the same 20 returns as a window. The market has a faint [edge](glossary.md#edge) of 0.1, in the newest return. **Predict:** which captures more?
+# Its rival is lesson 15's dense network, which gets the same 20 returns as a window. The market has a faint [edge](glossary.md#edge) of 0.1, in the newest return. **Predict:** which captures more?
 
 # %%
 earlier, later = helpers.split(helpers.planted_market(30_000, edge=0.1), 2 / 3)
@@ -345,11 +345,11 @@ assert helpers.count_parameters(dense.network) == 370
 assert np.mean(race["recurrent"]) > max(0.85, np.mean(race["dense"]) + 0.05)
 
 # %% [markdown]
-# The recurrent network wins, with about a quarter of the parameters. The dense one has separate weights for 19 useless returns, and with so faint an edge it fits some of their noise. The cell forgets old returns unless it is given a reason not to. Here that is exactly right. It will not always be.
+# The recurrent network wins, with about a quarter of the parameters. The dense one has separate weights for 19 useless returns, and with so faint an edge it fits some of their noise. The cell forgets old returns unless it is given a reason not to. Here that is exactly right.
 #
 # ## How far back can it reach?
 #
-# So far the clue was in the newest return, which takes no memory at all. Let us bury it deeper. With a **[lag](glossary.md#lag)** of 2, each return echoes the one two candles before it, so the cell must carry every return for one more candle before it can use it. The edge is a loud 0.3.
+# So far the clue was in the newest return, which takes no memory at all. Let us bury it deeper. With a [lag](glossary.md#lag) of 2, each return echoes the one two candles before it, so the cell must carry every return for one more candle before it can use it. The edge is a loud 0.3.
 
 
 # %%
@@ -403,9 +403,8 @@ lags = [2, 4, 6, 8]
 by_cell = [[trained_at(lag, s)[1] for s in range(3)] for lag in helpers.progress(lags, "Lags")]
 by_window = [dense_at(lag) for lag in lags]
 ax = memory.captures(lags, {"recurrent, 3 seeds": by_cell, "dense": by_window}, "lag (candles)")
-ax.set_title(
-    f"At lag 8 the cell captures {np.median(by_cell[-1]):.0%}, the window {by_window[-1]:.0%}"
-)
+cell_share, dense_share = np.median(by_cell[-1]), by_window[-1]
+ax.set_title(f"At lag 8 the cell captures {cell_share:.0%}, the dense network {dense_share:.0%}")
 plt.show()
 
 # %% tags=["claim"]
@@ -418,7 +417,7 @@ for lag, low, high in [(5, 0.85, 1.1), (8, -0.2, 0.5)]:
 assert min(by_window) > 0.85
 
 # %% [markdown]
-# It is a cliff. Up to lag 4 the cell captures nearly everything, around 5 and 6 it depends on the seed, and at 8 little is left. The longer training of `helpers.train_recurrent` usually manages lag 5, but fails at 8 as well. The dense network does not care where in its window the clue lies.
+# It is a cliff. Up to lag 4 the cell captures nearly everything, around 5 and 6 it depends on the seed, and at 8 little is left. (Further out, a seed may catch a fraction with a broad ripple in place of a spike.) The longer training of `helpers.train_recurrent` usually manages lag 5, but fails at 8 as well. The dense network does not care where in its window the clue lies.
 #
 # ## Why does it forget?
 #
@@ -450,18 +449,17 @@ wiring = check("my_wiring")
 
 # %%
 belt = (np.vstack([0.5 * np.eye(1, 8), wiring()]), np.zeros(8))
-read_last = (np.vstack([np.zeros((7, 2)), [1000, -1000]]), np.zeros(2))
+read_last = (np.vstack([np.zeros((7, 2)), [1000, -1000]]), np.zeros(2))  # all in on its sign
 earlier_8, later_8 = helpers.split(helpers.planted_market(25_000, lag=8))
 scaler_8 = helpers.make_examples(earlier_8, window=1)[2]
-print(
-    f"Wired by hand, it captures {mark([belt, read_last], scaler_8, later_8, lag=8):.0%} at lag 8"
-)
+by_hand = mark([belt, read_last], scaler_8, later_8, lag=8)
+print(f"Wired by hand, it captures {by_hand:.0%} at lag 8")
 
 # %% tags=["claim"]
-assert mark([belt, read_last], scaler_8, later_8, lag=8) > 0.97
+assert by_hand > 0.97
 
 # %% [markdown]
-# The right weights exist, so this is a bad search. And you have already seen the cause. To learn from a return at lag 8, a slope must travel seven candles back, and each one multiplies it by a factor. In our one-number cell three candles left 0.38 of it.
+# A conveyor belt does it, handing each return along one place a candle. So the right weights exist, and the fault is a bad search. To learn from a return at lag 8, a slope must travel seven candles back, and each one multiplies it by a factor. In our one-number cell three candles left 0.38 of it.
 #
 # Measure it where training starts. Put a slope of 1 on the last state alone, let your `pass_back` carry it, and average over 20 newborn networks.
 
@@ -483,7 +481,7 @@ print(left.round(3))
 #
 # A small slope would be no trouble by itself, since Adam scales small slopes up. But the same weights also collect slopes from the newest returns, at full strength, and in this market those are pure noise. Adam scales that up too.
 #
-# We can estimate who wins. The signal is the edge, 0.3, times the share that is left. By the [square-root law](glossary.md#square-root-law), the noise in 16,000 training examples is about $1/\sqrt{16{,}000} \approx 0.008$, and as in lesson 11 we want twice that. **Predict** where the signal sinks below it. (Each gridline is ten times the one below, so steady halving makes a straight line.)
+# We can estimate who wins. The signal is the edge, 0.3, times the share of the slope that is left. By the [square-root law](glossary.md#square-root-law), the noise in 16,000 training examples is about $1/\sqrt{16{,}000} \approx 0.008$, and as in lesson 11 we want twice that. **Predict** where the signal sinks below it. (With each gridline ten times the one below, steady halving makes a straight line.)
 
 # %% alt="On a logarithmic axis, the cell's signal falls in a straight line and enters the grey band of noise after lag 4. A window's signal is level, far above the band."
 signal, noise = 0.3 * left, 2 / np.sqrt(16_000)
@@ -511,13 +509,13 @@ assert np.median(belted) > max(0.4, np.median(by_cell[-1]) + 0.2)
 # %% [markdown]
 # It does far better, and only the starting point has changed. But we chose what that cell remembers, which is what we hoped to stop doing. Nor can we simply start with large random weights: factors above 1 make the slopes explode, or lock the state, as `keep` = 2 did.
 #
-# The usual cure is a **[gate](glossary.md#gate)**: a small extra layer that gives a number $g$ between 0 and 1, afresh for each candle, and sets the state to $g \times \text{old state} + (1 - g) \times \text{new proposal}$. While $g$ is near 1, the state is copied almost untouched, and so is the slope on its way back. The cells called GRU and LSTM are built on this, at three and four times the weights. Gates help a cell to hold on to something; they do not make a faint clue any less noisy.
+# The usual cure is a **[gate](glossary.md#gate)**: a small extra layer that gives a number $g$ between 0 and 1, afresh for each candle. The state becomes $g \times \text{old state} + (1 - g) \times \text{the usual tanh}$. While $g$ is near 1, the state is copied almost untouched, and so is the slope on its way back. The cells called GRU and LSTM are built on this. Gates help a cell to hold on to something; they do not make a faint clue any less noisy.
 #
 # ## Real prices
 #
 # `helpers.train_recurrent` is your network, with costs in its score. We put it through the [audit](glossary.md#audit), with today's short training, one seed and one fold to keep the wait down.
 
-# %%
+# %% tags=["nbval-ignore-output"]
 learner = partial(helpers.train_recurrent, memory=20, runs=64, steps=250)
 result = helpers.audit(learner, minutes, seeds=1, folds=1)
 print(result.verdict)
@@ -526,7 +524,7 @@ print(result.verdict)
 assert result.verdict == "no evidence of skill"
 
 # %% [markdown]
-# No evidence of skill. You know how to read that silence: this learner can hear a strong echo of the last four candles or so, and heard none. About anything much further back it can tell us nothing.
+# No evidence of skill. This learner can hear a strong echo of the last four candles or so, and heard none. About anything much further back it can tell us little.
 #
 # ## What you have learned
 #

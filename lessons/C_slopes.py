@@ -177,7 +177,7 @@ assert round(chain_slope(0), 2) == 1.26
 # %% [markdown]
 # ## Several knobs
 #
-# The stall can now hire signs. Each brings one more customer, but they get dearer as you hire more. The two knobs, price and signs, go in one array.
+# The stall can now hire signs. Each brings one more customer, but the bill is the square of their number: \$9 for three. The two knobs, price and signs, go in one array.
 
 
 # %%
@@ -189,8 +189,8 @@ def profit(knobs):
 # %% [markdown]
 # With two knobs there are two slopes. To find one, nudge that knob and hold the other still. At a price of \$2 with 3 signs:
 #
-# - Holding the signs at 3, the profit is $13x - x^2 - 9$, with a slope of 13 − 2 × 2 = **9**.
-# - Holding the price at 2, it is $16 + 2x - x^2$, with a slope of 2 − 2 × 3 = **−4**.
+# - At a price of $x$, holding the signs at 3, the profit is $13x - x^2 - 9$, with a slope of 13 − 2 × 2 = **9**.
+# - With $x$ signs, holding the price at 2, it is $16 + 2x - x^2$, with a slope of 2 − 2 × 3 = **−4**.
 #
 # The signs appear twice, as customers and as a bill, and the two effects add. So *slopes multiply along a route, and add across routes*.
 #

@@ -240,7 +240,8 @@ def survivors(growth: np.ndarray, chosen: np.ndarray, today: int, ax: Axes | Non
     ax.fill_between(years, low, high, color=style.GREY, alpha=0.2, linewidth=0, label=everyone)
     drawn = chosen[:: -(-len(chosen) // 10)]  # more than ten would be a blur
     lines = ax.plot(years, growth[:, drawn], color=style.AGENT, linewidth=1)
-    lines[0].set_label(f"{len(drawn)} of the {len(chosen)} kept")
+    some = f"{len(drawn)} of " if len(drawn) < len(chosen) else ""
+    lines[0].set_label(f"{some}the {len(chosen)} kept")
     ax.axvline(years[today], color=style.INK, linestyle="--", label="the winners are picked")
     ax.set(yscale="log", xlabel="year", ylabel="what $1 became", xlim=(0, years[-1]))
     ax.set_xticks(years[::60])

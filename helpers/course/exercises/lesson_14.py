@@ -129,6 +129,11 @@ check = Checker(
             "A slope is a rise over a distance: divide by `noise` too.": (
                 lambda ways, scores, noise: vote(ways, scores, 1)
             ),
+            "Each slope must multiply a whole row of `directions`: try `slopes[:, None]`.": (
+                lambda ways, scores, noise: np.mean(
+                    np.subtract(*scores.reshape(2, -1)) / (2 * noise) * ways, axis=0
+                )
+            ),
             "Give one number for each parameter: take the mean with `axis=0`.": (
                 lambda ways, scores, noise: vote(ways, scores, noise).mean()
             ),

@@ -128,11 +128,15 @@ check = Checker(
         "my_backward",
         reference=backward,
         cases=[
-            (network, activations(network, ROWS), SLOPES)
-            for network in ([FIRST, LAST], [FIRST, FIRST, LAST])
+            (network, activations(network, rows), SLOPES[: len(rows)])
+            for network, rows in [
+                ([FIRST, LAST], ROWS[1:2]),  # one row, to keep the evidence short
+                ([FIRST, LAST], ROWS),
+                ([FIRST, FIRST, LAST], ROWS),
+            ]
         ],
         mistakes={
-            "Slopes still pass through neurons that were off. What signal does one give?": (
+            "The last layer is right. Follow the slopes from there, and print them as you go.": (
                 gated(lambda signal: 1)
             ),
             "Now only the neurons that were off pass anything back.": (

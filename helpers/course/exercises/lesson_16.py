@@ -81,7 +81,7 @@ check = Checker(
         reference=detrend,
         cases=[(pd.Series([10.0, 12.0, 14.0, 10.0, 18.0]), 3), (pd.Series(CLOSES), 2)],
         mistakes={
-            "`tail` takes the end of the whole series. Each day needs its own last closes.": (
+            "Take the third day. Which closes went into the mean that it was compared with?": (
                 lambda close, period: close / close.tail(period).mean() - 1
             ),
             "A centred window reaches into the future.": (
@@ -102,6 +102,11 @@ check = Checker(
             ),
             "Start from the mean of the first `period` values, and go on from `values[period]`.": (
                 lambda values, period, alpha: smooth(values, 1, alpha)
+            ),
+            "`values[period - 1]` is in the starting mean already. Go on from the next.": (
+                lambda values, period, alpha: smooth(
+                    np.insert(values, period, values[period - 1]), period, alpha
+                )
             ),
             "Keep the starting mean as the first result.": (
                 lambda values, period, alpha: smooth(values, period, alpha)[1:]

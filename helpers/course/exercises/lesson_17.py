@@ -118,6 +118,9 @@ check = Checker(
             "The slope must pass through the tanh: multiply by 1 - state squared.": (
                 lambda direct, states, loop: pass_back(direct, 0 * states, loop)
             ),
+            "The states have been through the tanh already: square them as they are.": (
+                lambda direct, states, loop: pass_back(direct, np.tanh(states), loop)
+            ),
             "Both routes pass through the tanh. Add them first, then multiply.": _tanh_too_soon,
         },
     ),
@@ -126,7 +129,7 @@ check = Checker(
         reference=previous,
         cases=[(_STATES[:1, :, :1],), (_STATES,)],
         mistakes={
-            "`np.roll` wraps round, so the first candle is handed the last one's state.": (
+            "Find the candle that differs. Could it have known the number that it was handed?": (
                 lambda states: np.roll(states, 1, axis=1)
             ),
             "Time is axis 1. Clear `[:, 0]`, the first candle of every run, not `[0]`.": (

@@ -63,7 +63,7 @@ check = Checker(
         reference=chain_slope,
         cases=[(0.0,), (-0.5,), (0.25,)],
         mistakes={
-            "Which number goes into tanh? Its slope must be taken there.": (
+            "The formula for each link is right. Compare how the worked example uses them.": (
                 lambda x: 3 * (1 - np.tanh(x) ** 2)
             ),
             "The first link has a slope too. Multiply by it.": lambda x: chain_slope(x) / 3,
@@ -83,6 +83,9 @@ check = Checker(
             ),
             "The two points are two nudges apart: divide by `(2 * nudge)`.": (
                 lambda f, point, nudge: 2 * gradient(f, point, nudge)
+            ),
+            "Both sides are the same. `up = point` makes no new array: use `point.copy()`.": (
+                lambda f, point, nudge: np.zeros(len(point))
             ),
             "The slopes are right. Put them in an array with `np.array`.": (
                 lambda f, point, nudge: list(gradient(f, point, nudge))
