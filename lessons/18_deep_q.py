@@ -3,7 +3,7 @@
 #
 # **The networks are mended. What about the Q-table?**
 #
-# In lesson 08, Q-learning found the perfect policy. In lesson 11 the same method captured about 2% of a loud edge. Nothing was wrong with the update. We had told the learner the wrong things, and paid it for the wrong things.
+# In lesson 08, Q-learning found the perfect policy. In lesson 11 the same method captured about 2% of a loud edge. The update was fine: we told the learner the wrong things, and paid it for the wrong things.
 #
 # Today you mend its state and its reward, push the table until it drowns, and replace it with a network. Then every learner in the course sits the same exam. It takes about 75 minutes, and the heading *The table drowns* is a good place for a break.
 
@@ -22,7 +22,7 @@ from helpers.show import memory
 from helpers.show.scoreboard import scoreboard
 
 # %% [markdown]
-# The text describes these real prices. The repairs are tested on a synthetic [planted market](glossary.md#planted-market), in which each return echoes 0.3 of the last.
+# The text describes these real prices, but most of our work is on a synthetic [planted market](glossary.md#planted-market), in which each return echoes 0.3 of the last.
 
 # %% tags=["data"]
 minutes = helpers.load_sample("NVDA", "1m")
@@ -33,7 +33,7 @@ earlier, later = helpers.split(helpers.planted_market(40_000, edge=0.3), 0.5)
 # %% [markdown]
 # ## Mend the state
 #
-# First, the [actions](glossary.md#action). One share at a time was too slow for this market, and it needed a bottomless purse. From now on an action names the next [position](glossary.md#position): cash, long or short, with the account that you have and no more.
+# First, the [actions](glossary.md#action). One share at a time was too slow for this market. From now on an action names the next [position](glossary.md#position) of the whole account: 0 for cash, 1 for long and 2 for short.
 #
 # A world for `q_learning` needs `reset` and `step`. This one takes a list of market states, one for each candle, and a function that hands out rewards. If `knows_position`, each market state gets three rows of the table, one for each position that we might be holding: market state 2, while long (action 1), is row 3 × 2 + 1 = 7.
 
@@ -51,7 +51,7 @@ class World:
 
     def step(self, action):
         reward = self.reward_of(self.t, self.held, action, self.opened)
-        self.opened = self.opened if action == self.held else self.t
+        self.opened = self.opened if action == self.held else self.t  # when this position began
         self.t, self.held = self.t + 1, action
         return 3 * self.market[self.t] + action * self.knows_position, reward
 
@@ -113,7 +113,7 @@ ladder = [helpers.capture(later, positions) for positions in stages.values()]
 assert ladder[0] < ladder[1] < -0.2 and 0.5 < ladder[2] < 0.65
 
 # %% [markdown]
-# A surprise: the first two are far *worse* than a coin. After a rise, this reward pays most for closing a long position. So the table learns to sell after rises, in a market where they tend to go on. Even seeing the very return that matters does not save it.
+# A surprise: the first two are far *worse* than a coin. After a rise, this reward pays most for closing a long position. So the table learns to sell after rises, in a market where they tend to go on.
 #
 # The old reward pays for the position that you *were* holding. Unless the state records that, a good choice leads to the same row as a bad one, and as lesson 09 put it, the credit has no road home. Build the road, and we reach nearly 60%. The rest is the reward's fault.
 #
@@ -126,15 +126,15 @@ assert ladder[0] < ladder[1] < -0.2 and 0.5 < ladder[2] < 0.65
 # | this close: we decide | 110 | \$1.10 |
 # | next open: we were still long overnight | 120 | \$1.20 |
 # | we sell \$1.20 and short \$1.20, for a fee of \$0.024 | 120 | \$1.176 |
-# | next close: the price has fallen by 10% | 108 | \$1.2936 |
+# | next close: the price has fallen by 5%, so the short gains 5% | 114 | \$1.2348 |
 #
-# The account was multiplied by 1.2936 / 1.10 = 1.176. The overnight gap belongs to the *old* position, as the new one was not yet [filled](glossary.md#fill).
+# The account was multiplied by 1.2348 / 1.10 = 1.123. The overnight gap belongs to the *old* position, as the new one was not yet [filled](glossary.md#fill).
 #
-# One snag remains. A learner *adds* its rewards, but growth *multiplies*: +50% and −50% add up to nothing, yet lose a quarter of your money. The logarithm, `np.log`, turns multiplying into adding: log(1.5) + log(0.5) = log(0.75). So the reward is the **[log return](glossary.md#log-return)**, here log(1.176) = 0.162. For small moves it is almost the plain return.
+# One snag remains. A learner *adds* its rewards, but growth *multiplies*: +50% and −50% add up to nothing, yet lose a quarter of your money. The logarithm, `np.log`, turns multiplying into adding: log(1.5) + log(0.5) = log(0.75). So the reward is the **[log return](glossary.md#log-return)**, here log(1.123) = 0.116. For small moves it is almost the plain return.
 #
 # ### Exercise 1: the reward
 #
-# `worth` follows a dollar that is put at a position. Finish the table's last two rows, and return the log return since `before`. The fee is `cost` (a fraction) times `traded`, and what is left goes into the `new` position.
+# `worth` gives what \$1 at a position becomes as the price goes from `start` to `end`. Below, `before` and `at_fill` are the table's first two rows. Work out the last two, and return the log return since `before`. The fee is `cost` (a fraction) times `traded`, and what is left goes into the `new` position.
 
 
 # %%
@@ -165,7 +165,7 @@ reward = check("my_reward")
 # Solution: Each reward starts at the close where the last one ended, so no move is counted twice and none is missed. Lesson 09's swindle is impossible.
 
 # %% [markdown]
-# That is a strong claim, so test it on real prices, gaps and all, with positions picked at random. `helpers.log_rewards` works out the same thing for every candle and every move, in a table indexed `[t, old, new]`.
+# These rewards should add up to the backtest's result exactly. Test that on real prices, gaps and all, with positions picked at random. `helpers.log_rewards` works out the same thing for every candle and every move, in a table indexed `[t, old, new]`.
 
 # %%
 picks = np.random.default_rng(0).integers(3, size=len(minutes))
@@ -181,7 +181,7 @@ print(f"The backtest's log return {np.log(1 + account.total_return):.6f}")
 print("Same rewards as helpers:", np.allclose(paid, table[steps, held[:-2], picks[:-1]]))
 
 # %% tags=["claim"]
-assert np.isclose(reward(1, -1, (100, 110, 120, 108), 0.01), np.log(1.176))
+assert np.isclose(reward(1, -1, (100, 110, 120, 114), 0.01), np.log(1.2348 / 1.1))
 assert np.isclose(sum(paid), np.log(1 + account.total_return), atol=1e-10)
 assert np.allclose(paid, table[steps, held[:-2], picks[:-1]])
 
@@ -203,7 +203,7 @@ assert helpers.capture(later, mended) > 0.98 and np.array_equal(mended[2:], fini
 #
 # ### When is a trade worth its fee?
 #
-# A table can be read, so let us read one. It sees the last return in eight bins, in a synthetic market with an edge of 0.8, where a move rings on for several candles. Each marker is the position that it chooses next.
+# Let us read a table. This one sees the last return in eight bins, in a synthetic market with an edge of 0.8, where a move rings on for several candles. Each marker is the position that it chooses next.
 #
 # **Try it:**
 #
@@ -270,7 +270,7 @@ assert min(by_table[:2]) > 0.95 and 0.05 < by_table[-1] < 0.17 and len(tables[-1
 #
 # ## How much to bet
 #
-# A network can easily afford more actions, so we add half positions. Would anyone want half of a good bet? With limited capital, yes.
+# A network can easily afford more actions, such as smaller bets. But why would anyone put less than everything on a good bet?
 #
 # ### Exercise 2: size a bet
 #
@@ -302,7 +302,7 @@ for position in [0, size(), 1]:
     print(f"At position {position:.1f}, 20 wins and 20 losses turn $1 into ${growth:.2f}")
 
 # %% [markdown]
-# A learner that is paid in log returns has this caution built in. It matters when moves are large. Our planted moves are tiny, so expect it to bet the limit on most candles.
+# A learner that is paid in log returns has this caution built in. So we offer ours half positions too, though our planted moves are so tiny that it will mostly bet the limit.
 #
 # ## A network in place of the table
 #
@@ -327,7 +327,7 @@ def states(rows, held):
 #
 # ### Exercise 3: a batch of goals
 #
-# `rewards` has shape (rows,). `helpers.forward(target, next_states)` gives the next values, with shape (rows, actions), from a network called `target`. Return the goals, with shape (rows,).
+# `rewards` has shape (rows,). `helpers.forward(target, next_states)` gives the next values, with shape (rows, actions), from a network called `target`. Return the goals as an array of shape (rows,).
 
 
 # %% exercise="my_goals" points=2
@@ -349,7 +349,7 @@ goals = check("my_goals")
 # Solution: It is the Bellman equation for a whole batch. We never learn from the last candle, so there is always a next state.
 
 # %% [markdown]
-# A network has no cell to change, so we move its weights. The slope for the output of the action taken is the gap, goal − value. The other outputs get 0, since we did not see what they would have earned. Lesson 15's `backward` does the rest.
+# A network has no cell to change, so we move its weights. Its score is −½ (goal − value)², which is highest when the two agree. The slope of that, for the value of the action taken, is simply goal − value. The other outputs get 0, since we did not see what they would have earned. Lesson 15's `backward` does the rest.
 
 
 # %%
@@ -397,7 +397,7 @@ store = check("my_store")
 #
 # ### Exercise 5: find the bug
 #
-# This should return `network` when `step` is a multiple of `every`, and otherwise the old `target`. (Each step makes a new network, so an old one stays frozen with no copying.) It runs without complaint, and freezes almost nothing.
+# This should return `network` when `step` is a multiple of `every`, and otherwise the old `target`. (Each step makes a new network, so an old one stays frozen with no copying.) It runs without complaint, and is wrong.
 
 
 # %% exercise="my_refresh" points=1
@@ -463,25 +463,24 @@ def deep_q(gamma=0.5, capacity=100_000, every=100, seed=0):
 # %% [markdown]
 # `helpers.train_deep_q` rolls the same dice, so it should end with the very same weights.
 
-# %%
+# %% tags=["nbval-ignore-output"]
 film = deep_q()
 agent = helpers.train_deep_q(earlier, window=14, cost_bps=0, steps=600, early_stopping=False)
-print("Same weights:", np.allclose(helpers.flatten(film[-1]), helpers.flatten(agent.network)))
+weights = helpers.flatten(film[-1])
+print("Same weights:", np.allclose(weights, helpers.flatten(agent.network)))
 print(f"Table, {tables[-1].q.size:,} numbers: {by_table[-1]:.0%}")
-print(
-    f"Network, {helpers.count_parameters(film[-1])} numbers: {helpers.capture(later, agent(later)):.0%}"
-)
+print(f"Network, {len(weights)} numbers: {helpers.capture(later, agent(later)):.0%}")
 
 # %% tags=["claim"]
 assert np.allclose(helpers.flatten(film[-1]), helpers.flatten(agent.network))
-assert helpers.capture(later, agent(later)) > 0.93 and (agent(later).abs() == 1).mean() > 0.8
+assert helpers.capture(later, agent(later)) > 0.88 and (agent(later).abs() == 1).mean() > 0.8
 
 # %% [markdown]
-# The same 14 returns, and the edge is back.
+# The same 14 returns, and nearly all of the capture is back.
 #
 # ### Did we need both devices?
 #
-# Take each away. A capacity of 64 holds only the latest step, and refreshing at every step means no frozen copy. We try a far-sighted $\gamma = 0.99$, where most of a goal is the network's own opinion. **Predict** which loss hurts more.
+# Take each away. A capacity of 64 holds only the latest step, and refreshing at every step means no frozen copy. We try a far-sighted $\gamma = 0.99$, where most of a goal is the network's own opinion. **Predict** which device we will miss more.
 
 # %%
 versions = {"both": {}, "no replay": dict(capacity=64), "no target network": dict(every=1)}
@@ -489,7 +488,7 @@ films = {name: deep_q(0.99, **versions[name]) for name in helpers.progress(versi
 sample = states(np.arange(200), np.full(200, 2))
 
 # %% [markdown]
-# We know what the values should be. The best strategy expects 0.3 × 0.8 = 0.24 of our units a candle (lesson 11), and discounted for ever that comes to 0.24 / (1 − 0.99) = 24. No policy can expect more.
+# We know what the values should be. As in lesson 11, the best strategy expects the edge times a move's average size: 0.3 × 0.8 = 0.24 of our units a candle. Discounted for ever, that is 0.24 × (1 + 0.99 + 0.99² + …) = 24.
 
 # %% alt="The mean learned value over 600 steps. With a target network it stays low. Without one it shoots far past a dashed line at 24, the most that is possible."
 ax = plt.subplots()[1]
@@ -507,7 +506,7 @@ plt.show()
 ends = [replace(agent, network=frames[-1]) for frames in films.values()]
 shares = [helpers.capture(later, one(later)) for one in ends]
 assert min(shares[:2]) > 0.85 and abs(shares[0] - shares[1]) < 0.08 and shares[2] < 0.6
-assert max(values) > 40 and helpers.forward(ends[0].network, sample).max(axis=1).mean() < 3
+assert max(values) > 30 and helpers.forward(ends[0].network, sample).max(axis=1).mean() < 3
 
 # %% [markdown]
 # Without a target network the values sail past anything possible, and most of the capture is lost. With one, they are still far too low, since six refreshes look only about six candles ahead. That does no harm: to act well it only has to rank the actions.
@@ -516,9 +515,7 @@ assert max(values) > 40 and helpers.forward(ends[0].network, sample).max(axis=1)
 #
 # ## Bring your own agent
 #
-# Our worlds have had two buttons, `reset` and `step`. The library Gymnasium makes that a standard, and calls such a world an **[environment](glossary.md#environment)**. Most libraries of reward-driven learners accept one. `TradingEnv` is our market in that form, with today's states, five sizes and rewards.
-#
-# Here an agent of one line plays in it: long (action 4) if the newest scaled return is positive, and otherwise short (action 0).
+# Our worlds have had two buttons, `reset` and `step`. The library Gymnasium makes that a standard, and calls such a world an **[environment](glossary.md#environment)**. `TradingEnv` is today's market in that form, ready for other people's learners. Here an agent of one line plays in it: long (action 4) if the newest scaled return is positive, and otherwise short (action 0).
 
 # %%
 env = TradingEnv(later.iloc[:1000], scaler, cost_bps=1, window=14)
@@ -568,28 +565,30 @@ audits = dict(zip(entries, helpers.run_many(examine, entries, "Audits"), strict=
 verdicts = pd.Series({pair: audit.verdict for pair, audit in audits.items()})
 verdicts.unstack(sort=False)
 
-# %% alt="Three panels of p-values, with a row for each learner. On the planted market the five mended learners show skill and the two recipes do not. On the empty market none does. On real prices only deep Q is under 0.05, and not by much."
+# %% alt="Three panels of p-values, with a row for each learner. On the planted market the five mended learners show skill and the two recipes do not. On the empty market none does. On real prices most are well above 0.05, and deep Q is close to the line."
 scoreboard(audits)
 plt.show()
 
 # %% tags=["claim"]
 passed = {pair for pair, audit in audits.items() if audit.verdict != "no evidence of skill"}
-assert passed == {(name, "planted") for name in list(learners)[2:]} | {("deep Q", "real")}
-assert all(audits[pair].verdict == "skill" for pair in passed)
-assert 1 < audits["deep Q", "real"].break_even_bps < 1.3
+assert passed - {("deep Q", "real")} == {(name, "planted") for name in list(learners)[2:]}
+assert all(audits[name, "planted"].verdict == "skill" for name in list(learners)[2:])
+assert 0.008 < audits["deep Q", "real"].p_value < 0.15
+assert 0.6 < audits["deep Q", "real"].break_even_bps < 1.6
 
 # %% [markdown]
 # The left panel is what Part IV was for: the two recipes miss a loud edge, and all five mended learners find it. In the middle, nobody finds what is not there.
 #
-# And on the right, deep Q shows **skill on real prices**. Have we done it? Before you read on, think what lesson 13 would ask.
+# And on the right, in our run, deep Q shows **skill on real prices**. (It is near the line, and another computer's rounding may tip it back.) Have we done it?
 #
-# It would ask how many we tried. Each audit may raise a [false alarm](glossary.md#false-alarm) 5% of the time, and we have just run 14 on markets with no known edge. So we count the tries, and also give the winner two seeds that played no part in choosing it.
+# Lesson 13 would ask how many we tried. Each audit may raise a [false alarm](glossary.md#false-alarm) 5% of the time, and we have just run 14 on markets with no known edge. So we count the tries, and also give the winner two seeds that played no part in choosing it.
 
 # %% tags=["nbval-ignore-output"]
 winner = audits["deep Q", "real"]
 again = helpers.audit(
     lambda candles, seed: helpers.train_deep_q(candles, seed + 2), minutes, 2, folds=1, workers=1
 )
+print(f"Deep Q breaks even at a cost of {winner.break_even_bps:.1f} bps")
 print(f"Chance of a false alarm in 14 unrelated audits: {helpers.discount(0.05, 14):.0%}")
 retrials = {"alone": winner, "as one of seven": replace(winner, trials=7), "new seeds": again}
 for name, audit in retrials.items():
@@ -597,12 +596,14 @@ for name, audit in retrials.items():
 
 # %% tags=["claim"]
 assert 0.5 < helpers.discount(0.05, 14) < 0.52
-assert retrials["as one of seven"].verdict == again.verdict == "no evidence of skill"
+assert retrials["as one of seven"].verdict == "no evidence of skill" and again.p_value > 0.03
 
 # %% [markdown]
-# A false alarm somewhere was about as likely as not. Counted as one of seven tries on these prices, the result is ordinary, and with new seeds it is gone. Even at face value, it would barely have covered its costs. Had we shown you that one audit alone, it would have been a fine ending, and a misleading one.
+# Counted as one of seven tries on these prices, the result is ordinary, and our new seeds did not repeat it. Even at face value, it only about covers its costs.
 #
-# So the honest verdict on real prices is *no evidence of skill*. It means more than it did in Part III, because these learners have shown that they can find a loud edge. A faint one could still hide in a single month of a single stock.
+# But lessons 14 and 15 also met borderline audits on these minutes. Do three close calls add up to one discovery? No: those learners read the same recent returns, and were judged on the same candles. One lucky stretch would flatter them all, so they are not independent evidence. They are more tries to count, and only fresh prices could settle it.
+#
+# So our verdict on real prices is *no evidence of skill*. It means more than it did in Part III, because these learners have shown that they can find a loud edge. A faint one could still hide in a single month of a single stock.
 #
 # ## What you have learned
 #

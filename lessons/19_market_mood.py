@@ -3,9 +3,9 @@
 #
 # **Prices alone gave us nothing. What about what people say?**
 #
-# Every day, people write thousands of posts about the stocks that they own. Today you turn such posts into a number for each candle, and hand it to a learner. Scoring the words turns out to be the easy part. The hard part is the clock.
+# Today you turn people's posts about a stock into a number for each candle, and hand it to a learner. Scoring the words is the easy part. The hard part is the clock.
 #
-# **The posts in this lesson are synthetic, and so is their market.** We have no real posts that we could ship with the course, so nothing here says whether mood predicts real prices. You will build a method, test it where the answer is known, and then point it at a file of your own. It takes about 60 minutes.
+# **The posts in this lesson are synthetic, and so is their market.** Nothing here says whether mood predicts real prices. You will build a method, test it where the answer is known, and then point it at a file of your own. It takes about 60 minutes.
 
 # %%
 import re
@@ -100,7 +100,7 @@ assert np.sign(table["VADER"]).tolist() == [1, -1, -1, 1, 0, -1]
 #
 # ## A market that talks
 #
-# `helpers.talking_market` makes 2,000 synthetic daily candles, and posts about them. Its price moves round the clock. Each candle closes at 16:00, and the next opens at once, at the same price. We leave `edge=0` unexplained for the moment.
+# `helpers.talking_market` makes 2,000 synthetic daily candles, and posts about them. Its price moves round the clock: each candle closes at 16:00, and the next opens at once, at the same price.
 
 # %%
 slang = {"bullish": 2, "bearish": -2}
@@ -144,13 +144,13 @@ assert helpers.find_leak(follow_mood, dated) is None
 assert helpers.audit(follow_mood, dated).verdict == "skill"
 
 # %% [markdown]
-# No leak, and the best verdict there is. Now the confession: `edge=0` means that **these posts know nothing about the future**. The price is a random walk. The posts are idle chatter, empty rumours, and reactions to what the price did in the last six hours.
+# No leak, and the best verdict there is. Yet we asked for `edge=0`, so **these posts know nothing about the future**. The price is a random walk. The posts are idle chatter, empty rumours, and reactions to what the price did in the last six hours.
 #
 # **Stop and think:** where did the money come from?
 #
 # ## Find the leak
 #
-# Ask which posts did the earning. Beside each post, write the return earned by the position of its date. Then, for each hour of the day, take the [correlation](glossary.md#correlation) of score and return: 0 if they are unrelated, and 1 if they move in perfect step.
+# Ask which posts did the earning. Beside each post, write the return that its date's position is paid on: from that day's close to the next. Then, for each hour of the day, take the [correlation](glossary.md#correlation) of score and return: 0 if they are unrelated, and 1 if they move in perfect step.
 
 # %% alt="Bars of correlation for each hour of the day. They scatter around zero until the close at 16:00, and then climb steeply through the evening."
 earned = pd.Series(helpers.fill_returns(candles), candles.index)
@@ -166,11 +166,11 @@ assert abs(hourly.iloc[:16].mean()) < 0.03 and hourly.iloc[21:].min() > 0.1
 # %% [markdown]
 # The evening posts did. Thursday's candle is stamped Thursday 00:00, but its position is decided at 16:00. At 21:00 someone writes "Great jump just now". That jump is part of *Friday's* candle, the very return that Thursday's position earns. Our join handed the post to a trader who had decided five hours before it was written.
 #
-# A real stock moves in the evening too, when companies report their results, and people post about where it will open. If your prices are closes alone, the backtest fills at the close and pays you for that whole move. With real opens it fills after the move, and this leak pays less. But pair the day's mood with the day's *own* return, or with its minute candles, and every "what a rally" becomes a prophecy.
+# Real stocks move in the evening too, when companies report their results. If your prices are closes alone, the backtest fills at the close and pays you for that whole move. With real opens it fills after the move, and this leak pays less. But join a day's mood to that day's minute candles, and every "what a rally" becomes a prophecy.
 #
 # Why did the audit miss it? It changes the later *candles*, and watches the earlier positions. But Thursday's mood sits in Thursday's row, so it counts as the past. This is `look_up` from [lesson 12](12_look_ahead.ipynb) again: **no audit can see a leak that was baked into a column beforehand.**
 #
-# The idea behind the test still works, if we aim it at the join. Turn every post from some close onwards upside down. The mood up to that candle must not move.
+# The idea behind the test still works, if we aim it at the join. Cut at some close, and flip the sign of every score from then on. The mood up to that candle must not move.
 
 
 # %%
@@ -291,7 +291,7 @@ assert sharpes.loc["as of"].idxmin() == 0 and sharpes.loc["as of"].max() > 0.3
 assert (sharpes.loc["as of"] < 0).sum() > 5 and sharpes.loc["as of"].abs().median() < 0.4
 
 # %% [markdown]
-# The leak pays every time. With the honest join some markets win and more lose, most of them narrowly, and our seed 0 happens to be the unluckiest of the ten. That is what luck looks like: we built these markets with nothing to find, in either direction.
+# The leak pays every time. With the honest join some markets win and more lose, most of them narrowly, and our seed 0 happens to be the unluckiest of the ten. We built them with nothing to find, in either direction.
 #
 # ## When there is something to find
 #
@@ -306,7 +306,7 @@ earlier, later = helpers.split(join_as_of(candles, informed), train=0.5)
 agents = {name: helpers.train_by_gradient(earlier, features=[name]) for name in ["returns", "mood"]}
 fig, axes = plt.subplots(1, 2, sharey=True)
 for ax, (name, agent) in zip(axes, agents.items(), strict=True):
-    show.equity(helpers.backtest(later, agent(later)), ax, name.capitalize())
+    show.equity(helpers.backtest(later, agent(later)), ax, f"Sees {name}")
 plt.show()
 
 # %% tags=["claim"]
@@ -316,7 +316,7 @@ assert helpers.backtest(later, agents["returns"](later)).total_return < 0.3
 assert helpers.backtest(later, agents["mood"](later)).total_return > 2
 
 # %% [markdown]
-# The same network and the same training: all that changed is what it was shown. One run could be luck, so audit the learner. (`partial` fixes an argument of a function in advance.) This time the verdict means something, because we tested the column ourselves.
+# All that changed is what the network was shown. One run could be luck, so audit the learner. (`partial` fixes an argument of a function in advance.) This time the verdict means something, because we tested the column ourselves.
 
 # %%
 learner = partial(helpers.train_by_gradient, features=["mood"])
@@ -329,9 +329,9 @@ assert report.verdict == "skill"
 # %% [markdown]
 # ## News goes stale
 #
-# So far, every post has reached us the instant that it was written. In life you might collect posts once an hour, or buy yesterday's in a file each morning. The time that counts is when *you* could have known.
+# So far, every post has reached us at once. In life you might collect them once an hour, or each morning. The time that counts is when *you* could have known.
 #
-# Our rumours have a **[half-life](glossary.md#half-life)** of 24 hours: each day of waiting halves what they say about the moves still to come. Let us see if we can measure that.
+# Our rumours have a **[half-life](glossary.md#half-life)** of 24 hours: each day of waiting halves what they say about the moves still to come.
 
 # %%
 delays = [0, 3, 6, 12, 24, 36, 48, 72, 96]
@@ -341,7 +341,7 @@ unseen = {delay: joined.loc[later.index] for delay, joined in delayed.items()}
 results = {delay: helpers.backtest(part, agents["mood"](part)) for delay, part in unseen.items()}
 
 # %% [markdown]
-# **Try it:** the trained agent now gets its posts late. How much does a delay of three hours cost? At what delay would you stop trusting the curve on the right, if you could not see the one on the left?
+# **Try it:** the trained agent now gets its posts late. How much of the profit survives three hours? And two days?
 
 
 # %% alt="Left: the correlation of mood with the return earned falls with the delay, close to a curve that halves every 24 hours. Right: the agent's equity at the chosen delay."
@@ -367,7 +367,7 @@ assert np.allclose(delayed[6]["mood"], helpers.join_mood(candles, informed, "6h"
 #
 # Real posts bring one more trap. Most sites give their times in **[UTC](glossary.md#utc)**, the world's reference clock, and mark them with a `Z` or with an offset such as `+00:00`. The market closes at 16:00 in New York.
 #
-# **Exercise 3.** This function takes a `DatetimeIndex` in UTC. It should return a `DatetimeIndex` of what New York's clocks showed, with no zone attached. It passed its author's tests in January, but for most of the year it lets an hour of posts from after the close slip in before it. Mend it. New York's zone is called `"America/New_York"`.
+# **Exercise 3.** This function takes a `DatetimeIndex` in UTC. It should return a `DatetimeIndex` of what New York's clocks showed, with no zone attached. It passed its author's tests in January, but for most of the year it lets an hour of posts from after the close slip in before it. Mend it. The `tz_` methods of pandas know New York's zone as `"America/New_York"`.
 
 
 # %% exercise="my_new_york" points=2
@@ -464,7 +464,7 @@ assert helpers.score_texts(["gross"])[0] < 0 < helpers.score_texts(["shares"])[0
 # | minute candles | Each gets only posts from strictly before its stamp. |
 # | posts collected long afterwards | No join can mend these. Wrong calls get deleted, texts get edited, and likes arrive after the event. |
 #
-# ## What you learned
+# ## What you have learned
 #
 # - A lexicon turns text into a number. It needs rules for "not", and a trader's vocabulary.
 # - Many posts react to moves that have already happened. Joined by date, a reaction looks like a forecast.
@@ -472,6 +472,6 @@ assert helpers.score_texts(["gross"])[0] < 0 < helpers.score_texts(["shares"])[0
 # - An as-of join gives each post to the first decision after it was known, on the exchange's clock.
 # - Even a true hint fades while you wait for it.
 #
-# That was the last of our ingredients. Through all of this we have written every gradient by hand, and hardly anyone who trains networks for a living does. What do their frameworks do?
+# We have written every gradient by hand, and hardly anyone who trains networks for a living does. What do their frameworks do?
 #
 # **Next:** [lesson 20, a framework](20_framework.ipynb).

@@ -5,9 +5,9 @@
 #
 # Suppose that you want your trader to care about risk as well as profit. Changing the score takes one line. Working out its slopes again takes pencil, paper and a gradient check, and so does every idea after that.
 #
-# A [**framework**](glossary.md#framework), such as JAX or PyTorch, is a library that does that part for you. Today you build a tiny one, rebuild [lesson 15](15_backpropagation.ipynb)'s network in JAX, get the very same gradients, and then train for a new goal with no new calculus. It takes about 45 minutes, and all the prices are synthetic.
+# A [**framework**](glossary.md#framework), such as JAX or PyTorch, is a library that does that part for you. Today you build a tiny one, rebuild [lesson 15](15_backpropagation.ipynb)'s network in JAX, get the very same gradients, and then train for a new score with no new calculus. It takes about 45 minutes, and all the prices are synthetic.
 #
-# This is the only lesson that needs JAX, so it is an optional extra. Start the course with `uv run --extra jax trading-course`, or run `pip install jax` in the environment that you use for it. The capstone does not depend on this lesson.
+# Only this lesson needs JAX, and the capstone does not depend on it. Start the course with `uv run --extra jax trading-course`, or run `pip install jax` in the environment that you use for it.
 
 # %%
 import os
@@ -107,7 +107,7 @@ print(f"Slopes: position {position.slope:.3f}, gap {gap.slope:.3f}, weight {weig
 assert round(weight.slope, 3) == 0.315
 
 # %% [markdown]
-# This is [**automatic differentiation**](glossary.md#automatic-differentiation). Nothing was nudged, so it is exact. A real framework has hundreds of rules, works on whole arrays, and visits each step only once where ours walks every route separately. The idea is the same.
+# This is [**automatic differentiation**](glossary.md#automatic-differentiation). Nothing was nudged, so it is exact. A real framework has hundreds of rules, works on whole arrays, and visits each step only once where ours walks every route separately.
 #
 # ## `grad`: the slope of a function
 #
@@ -129,7 +129,7 @@ assert len(jax.make_jaxpr(tiny_score)(0.5).eqns) == 5
 # %% [markdown]
 # The same slope, from the same five steps. JAX finds them by calling your function with a stand-in, like our `Number`, that records what is done to it. This is why you need `jnp`: NumPy's `np.tanh` does not know what to do with a stand-in, and raises an error.
 #
-# Here is lesson 15's whole network, with its *objective*, the score that it climbs: the Profit Index after costs.
+# Here is lesson 15's whole network, with its *objective*, the score that it climbs: the Profit Index after costs. (`[..., 0]` takes entry 0 of the last axis, however many axes there are.)
 
 
 # %%
@@ -173,9 +173,9 @@ assert np.allclose(
 )
 
 # %% [markdown]
-# ## Two corners
+# ## Two awkward cases
 #
-# Random numbers are an easy test, because they are never exactly 0. Try two awkward cases: inputs that are all 0, and a network whose last layer is 0, so that it never trades. **Predict:** will the two gradients still agree?
+# Random numbers are an easy test, because they are never exactly 0. So try inputs that are all 0, and a network whose last layer is 0, so that it never trades. **Predict:** will the two gradients still agree?
 
 
 # %%
@@ -210,7 +210,7 @@ for c in corners:
 #
 # ### Exercise 2: mend the corners
 #
-# Change the two marked lines so that their values stay the same, but their slopes at exactly 0 are 0. Two facts will help. `jnp.where(condition, a, b)` takes the slope of whichever side it picks. And `jnp.sign` gives −1, 0 or 1, with a slope of 0 everywhere.
+# Change the two marked lines so that their values and shapes stay the same, but their slopes at exactly 0 are 0. Two facts will help. `jnp.where(condition, a, b)` takes the slope of whichever side it picks. And `jnp.sign` gives −1, 0 or 1, with a slope of 0 everywhere.
 
 
 # %% exercise="my_gradient" points=2
@@ -351,7 +351,7 @@ assert sizes[0] > 4 * sizes[1:].max()
 # %% [markdown]
 # We planted the edge in the newest return, and that is where it looks. The other nine bars are noise that it has fitted.
 #
-# ## A new goal, and no new calculus
+# ## A new objective, and no new calculus
 #
 # Now for the trader who cares about risk. The [Sharpe ratio](glossary.md#sharpe-ratio) is the mean gain divided by the gains' standard deviation. Gains of 1 and 3 have a mean of 2 and a deviation of 1, and score 2. Gains of −2 and 8 earn more, but score only 3 / 5.
 #
@@ -409,7 +409,7 @@ assert careful.mean() / careful.std() > bold.mean() / bold.std() + 0.02
 assert np.corrcoef(exam[:, 0], bets["the Sharpe ratio"])[0, 1] > 0.9
 
 # %% [markdown]
-# The dotted step is the rule that earns most, and each network wins at its own game. A faint signal earns little but carries the full risk of the next shock, so the new network bets in proportion to the signal. Nobody told it to. It earns less, and earns it more steadily.
+# Each network wins at its own game. The first has learned the dotted step, the rule that earns most. A faint signal earns little but carries the full risk of the next shock, so the second bets in proportion to the signal. It earns less, and earns it more steadily.
 #
 # Halving every bet would leave a Sharpe ratio unchanged, so this objective says nothing about how steep the ramp should be. A framework climbs exactly what you write, omissions included.
 #
@@ -422,6 +422,6 @@ assert np.corrcoef(exam[:, 0], bets["the Sharpe ratio"])[0, 1] > 0.9
 # - JAX's gradients are the ones that you derived, apart from a choice at the corners.
 # - With a framework, a new objective costs a few lines.
 #
-# No framework will tell you that an input leaks the future, or that a result is luck. It makes ideas cheaper to try, so it matters all the more that you count your tries. You now have every tool that this course has to give. What will you find with an idea of your own?
+# No framework will tell you that an input leaks the future, or that a result is luck. It makes ideas cheaper to try, so it matters all the more that you count your tries. What will you find with an idea of your own?
 #
 # **Next:** [lesson 21, the capstone](21_capstone.ipynb).

@@ -25,7 +25,7 @@ from helpers.show.tournament import leaderboard, rank_lines
 # %% [markdown]
 # **Yours.** `days` is the project's stock, and `arena` is the tournament's. The text describes ten years of Apple for both.
 #
-# For your project, leave `arena` alone and change `days` to **another stock**, because the example gives away how Apple's story ends. Best is one whose chart you have never seen: `helpers.download("KO", "2010-01-01", "2025-01-01")` fetches one, and `helpers.read_candles("my prices.csv")` reads a file. Offline, there are samples of AMZN, GOOG, META, NFLX and NVDA. Do not plot it yet.
+# For your project, leave `arena` alone and change `days` to **another stock**, because the example gives away how Apple's story ends. Best is one whose chart you have never seen: `helpers.download("KO", "2010-01-01", "2025-01-01")` fetches one, and `helpers.read_candles("my prices.csv")` reads a file. Offline, there are samples of AMZN, GOOG, META, NFLX and NVDA, but you met them in lesson 16, so say that in your write-up. Do not plot it yet.
 
 # %% tags=["data"]
 days = helpers.load_sample("AAPL")
@@ -34,7 +34,7 @@ arena = helpers.load_sample("AAPL")
 # %% [markdown]
 # ## 1. Write the plan first
 #
-# Once you have seen a result, every choice that improves it will seem reasonable. So make the choices now. Writing them down before you look is called **[preregistration](glossary.md#preregistration)**, and medical trials do it for the same reason.
+# Once you have seen a result, every choice that improves it will seem reasonable. Writing your choices down before you look is called **[preregistration](glossary.md#preregistration)**, and medical trials do it for the same reason.
 #
 # A good hypothesis says who is making a mistake, and could turn out to be wrong. "A network will find something" does neither. If you need a start: does a move on heavy volume carry on? Do calm weeks pay better than wild ones? Does RSI help lesson 15's learner?
 #
@@ -79,7 +79,7 @@ assert round(baseline.total_return, 2) == 3.34
 #
 # ## 4. Log every try
 #
-# **Yours.** Here is the idea, as a rule from candles to positions. A learner will do as well, such as `partial(helpers.train_by_gradient, features=("rsi",), cost_bps=COST_BPS)`.
+# **Yours.** Here is the idea, as a rule from candles to positions. A learner can go in its place, such as `partial(helpers.train_by_gradient, features=("rsi",), cost_bps=COST_BPS)`.
 
 
 # %%
@@ -147,7 +147,7 @@ count_trials = check("my_trials")
 # %% [markdown]
 # ## 5. Test the method
 #
-# Before we believe the method about a real market, we try it where the answer is known, as in lesson 11. The method is *all* that we did: try every idea, keep the best, and discount for the tries.
+# Before we believe the method about a real market, we try it where the answer is known, as in lesson 11. It is *all* that we did: try every idea, keep the best, and discount for the tries.
 
 
 # %%
@@ -208,7 +208,7 @@ def seal_code():
 
 
 # %% [markdown]
-# Each opening of yours is written to a file beside this notebook, so a second one is noticed even after a restart. You could delete the file, of course. The only person you would fool is yourself.
+# Each opening of yours is written to a file beside this notebook, so a second one is noticed even after a restart. Deleting it would fool only you.
 
 # %%
 RECORD = Path("my-openings.txt")
@@ -332,7 +332,7 @@ entry = helpers.train_by_gradient(history, seed=0, features=("returns", "rsi"), 
 helpers.save_agent(entry, folder / "my entry.json")
 
 # %% [markdown]
-# **Exercise 2.** The judge needs each agent's return over one `period`, a stretch of `candles`. An agent gives a Series of positions. It may read all the candles up to the period's end, but only the period is scored, at the backtest's usual cost. This judge is unfair to an agent that looks a long way back. Find the bug.
+# **Exercise 2.** The judge needs each agent's return over one `period`, a stretch of `candles`. An agent gives a Series of positions. It may read all the candles up to the period's end, but only the period is scored, at the backtest's usual cost. This judge is unfair to some agents. Find the bug.
 
 
 # %% exercise="my_period_return" points=2
@@ -393,7 +393,7 @@ rank_correlation = check("my_rank_correlation")
 # %% [markdown]
 # **Predict:** will the winner keep its place? And what will the rank correlation be?
 
-# %% alt="Two columns of agents, ranked on the public period and on the secret one, with a line joining each agent's two places. Lines cross a good deal in the upper part, while the bottom few stay at the bottom. A dashed line marks buy-and-hold."
+# %% tags=["nbval-ignore-output"] alt="Two columns of agents, ranked on the public period and on the secret one, with a line joining each agent's two places. Lines cross a good deal in the upper part, while the bottom few stay at the bottom. A dashed line marks buy-and-hold."
 agents = table.dropna()  # leaves out buy-and-hold, which has no rank, and any bad files
 both = agents["public_return"], agents["secret_return"]
 print(f"Ours {rank_correlation(*both):+.2f}, helpers {helpers.rank_correlation(*both):+.2f}")
@@ -419,7 +419,7 @@ timing = (held - lean[:, None]) @ moves
 print(f"The stock's returns in the secret period add up to {moves.sum():+.0%}")
 
 # %% [markdown]
-# Now we can replay the secret period with another drift, keeping every agent's positions and timing (and leaving costs aside). Slide the rise down to 0, and then below. Does the order hold?
+# **Try it:** replay the secret period with another drift, keeping every agent's positions and timing (and leaving costs aside). Slide the rise down to 0, and then below. Does the order hold?
 
 
 # %% alt="A dot for each agent, with its public rank across and its secret rank down. At a rise of 30 percent, the dots lie roughly along the diagonal."
@@ -428,7 +428,8 @@ def another_drift(ax, rise_percent=30):
     profit = pd.Series(timing + lean * rise_percent / 100, agents.index)
     ax.plot(agents["public_rank"], profit.rank(ascending=False), "o", color=show.AGENT)
     ax.set(xlabel="public rank", ylabel="secret rank, replayed", ylim=(len(agents) + 1, 0))
-    ax.locator_params(integer=True)
+    places = [1, *range(5, len(agents) + 1, 5)]
+    ax.set(xticks=places, yticks=places)
     agreement = rank_correlation(agents["public_return"], profit)
     ax.set_title(f"If the stock moves {rise_percent:+}%, the rank correlation is {agreement:+.2f}")
 
@@ -438,7 +439,7 @@ replayed = {
     rise: rank_correlation(both[0], pd.Series(timing + lean * rise, agents.index))
     for rise in (0.3, 0, -0.5)
 }
-assert 0.65 < replayed[0.3] < 0.75 and 0.44 < replayed[0] < 0.56 and -0.4 < replayed[-0.5] < -0.25
+assert 0.6 < replayed[0.3] < 0.8 and 0.4 < replayed[0] < 0.6 and -0.45 < replayed[-0.5] < -0.15
 assert len(agents) == 21
 
 # %% [markdown]

@@ -1,5 +1,6 @@
 """The exercises of lesson 18: the reward, the goals, the replay memory and the target network."""
 
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -13,14 +14,21 @@ from helpers.market.fills import fill_growth
 def reward(old: float, new: float, prices: tuple[float, ...], cost: float) -> float:
     """The account's log return between two closes. `prices` are open, close, open, close."""
     last_open, last_close, next_open, next_close = prices
-    ratio = np.array(next_open / last_open)
-    growth, _ = fill_growth(np.array(old), np.array(new), ratio, cost * 10_000)
+    ratio = np.array([next_open / last_open])
+    growth = fill_growth(np.array([old]), np.array([new]), ratio, cost * 10_000)[0][0]
     before = 1 - old + old * last_close / last_open
     return float(np.log(growth * (1 - new + new * next_close / next_open) / before))
 
 
 def _from_the_open(old: float, new: float, prices: tuple[float, ...], cost: float) -> float:
     return reward(old, new, (prices[0], prices[0], *prices[2:]), cost)
+
+
+def _fee_last(old: float, new: float, prices: tuple[float, ...], cost: float) -> float:
+    free = np.exp(reward(old, new, prices, 0))
+    unmoved = (*prices[:3], prices[2])
+    fee = np.exp(reward(old, new, unmoved, 0)) - np.exp(reward(old, new, unmoved, cost))
+    return float(np.log(free - fee))
 
 
 def goals(target: Network, rewards: np.ndarray, next_states: np.ndarray, gamma: float) -> Any:
@@ -31,6 +39,14 @@ def goals(target: Network, rewards: np.ndarray, next_states: np.ndarray, gamma: 
 def store(replay: np.ndarray, count: int, fresh: np.ndarray) -> None:
     """Write the `fresh` rows after the `count` stored so far, over the oldest once it is full."""
     replay[(count + np.arange(len(fresh))) % len(replay)] = fresh
+
+
+def _store_in_one_row(replay: np.ndarray, count: int, fresh: np.ndarray) -> None:
+    replay[count % len(replay)] = fresh[-1]
+
+
+def _store_unwrapped(replay: np.ndarray, count: int, fresh: np.ndarray) -> None:
+    replay[count : count + len(fresh)] = fresh
 
 
 def _store_by_slice(replay: np.ndarray, count: int, fresh: np.ndarray) -> None:
@@ -48,13 +64,13 @@ def size() -> float:
 
 
 def _grows(got: Any) -> str | None:
-    if not -1 < float(got) <= 1:
-        return "Choose a position above -1 and at most 1."
-    mean = (np.log(1 + got) + np.log(1 - got / 2)) / 2
+    if not isinstance(got, Real) or not -1 < float(got) <= 1:
+        return "Give one number, above -1 and at most 1. A tenth of the account is 0.1."
+    mean = (np.log(1 + float(got)) + np.log(1 - float(got) / 2)) / 2
     return None if mean >= 0.058 else f"Its mean reward is {mean:.4f}: aim for 0.058 or more."
 
 
-_PRICES = (100.0, 110.0, 120.0, 108.0)
+_PRICES = (100.0, 110.0, 120.0, 114.0)
 _TARGET = [(np.array([[1.0, 0.0, -1.0], [0.0, 2.0, 1.0]]), np.zeros(3))]
 _NEXT = np.array([[3.0, 1.0], [-1.0, 2.0], [-4.0, 0.5]])
 _FRESH = np.array([[7, 1, 2], [8, 2, 4]])
@@ -71,6 +87,7 @@ check = Checker(
             "The fee is missing: `cost` times the dollars traded.": (
                 lambda old, new, prices, cost: reward(old, new, prices, 0)
             ),
+            "The fee is paid at the open, so take it off before the price moves.": _fee_last,
             "Divide by `before`: the move up to the last close has been rewarded already.": (
                 _from_the_open
             ),
@@ -114,6 +131,10 @@ check = Checker(
             "It always writes at the top. Begin at row `count`.": (
                 lambda replay, count, fresh: store(replay, 0, fresh)
             ),
+            "They all land in one row. Each fresh experience has its own number.": (
+                _store_in_one_row
+            ),
+            "That runs off the end. Wrap each row number round with `%`.": _store_unwrapped,
             "A slice cannot wrap round. Make an array of row numbers, and apply `%` to each.": (
                 _store_by_slice
             ),
@@ -124,7 +145,7 @@ check = Checker(
         reference=refresh,
         cases=[("old", "new", *when) for when in [(99, 100), (100, 100), (300, 100), (7, 1)]],
         mistakes={
-            "A remainder counts as true when it is not 0.": (
+            "Work through the line by hand, with the values below.": (
                 lambda target, network, step, every: network if step % every else target
             ),
             "That refreshes only once. It should happen at every multiple.": (

@@ -130,17 +130,17 @@ check = Checker(
         "my_new_york",
         reference=new_york,
         cases=[
-            (pd.to_datetime(["2024-03-08 20:30Z", "2024-03-11 20:30Z"]),),
+            (pd.to_datetime(["2024-01-15 15:00Z", "2024-07-15 15:00Z"]),),
             (pd.to_datetime(["2024-11-01 20:30Z", "2024-11-04 20:30Z", "2025-03-09 12:00Z"]),),
         ],
         mistakes={
-            "New York is five hours behind only in winter. Let `tz_convert` do it.": lambda times: (
+            "One of these is right, and one is not. What differs between them?": lambda times: (
                 times.tz_localize(None) - pd.Timedelta(hours=5)
             ),
             "New York is four hours behind only in summer. Let `tz_convert` do it.": lambda times: (
                 times.tz_localize(None) - pd.Timedelta(hours=4)
             ),
-            "Those are still UTC's clocks. Convert before you drop the zone.": lambda times: (
+            "Those are still UTC's clocks. Convert, then `.tz_localize(None)`.": lambda times: (
                 times.tz_localize(None)
             ),
             "The clocks are right. Now drop the zone, with `.tz_localize(None)`.": lambda times: (

@@ -110,6 +110,9 @@ check = Checker(
                 gradient_with(jax.nn.relu, jnp.abs)
             ),
             "The trades are mended. Now for the ReLU at exactly 0.": gradient_with(maximum, size),
+            "At exactly 0 your ReLU picks `totals`, whose slope is 1. Make it pick the 0.": (
+                gradient_with(lambda totals: jnp.where(totals >= 0, totals, 0), size)
+            ),
         },
     ),
     Exercise(
@@ -120,6 +123,9 @@ check = Checker(
         mistakes={
             "Keep a row of slopes for each row of inputs, without taking their mean.": (
                 lambda network, inputs: input_slopes(network, inputs).mean(axis=0)
+            ),
+            "`grad` and `vmap` should see only the row. Make a function of the row alone.": (
+                lambda network, inputs: jax.vmap(jax.grad(decide))(network, inputs)
             ),
             "These are the positions. Take `jax.grad` first, and `jax.vmap` of that.": decide,
         },
@@ -135,6 +141,9 @@ check = Checker(
             ),
             "Use the plain `.std()` here, without `ddof=1`.": (
                 gradient_of(lambda gains: gains.mean() / gains.std(ddof=1))
+            ),
+            "Every slope is 0. Does the function that you give `grad` use its own argument?": (
+                lambda network, inputs, targets: jax.tree.map(jnp.zeros_like, network)
             ),
             "This is the mean gain alone. Divide it by the gains' standard deviation.": (
                 gradient_of(jnp.mean)

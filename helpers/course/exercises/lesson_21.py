@@ -46,8 +46,14 @@ check = Checker(
         reference=period_return,
         cases=[(_follow, _CANDLES, _CANDLES.iloc[2:6]), (_follow, _CANDLES, _CANDLES.iloc[4:])],
         mistakes={
-            "The agent starts the period with no history. Let it read the earlier candles too.": (
+            "This agent looks two candles back. What does it hold as the period begins?": (
                 lambda agent, candles, period: backtest(period, agent(period)).total_return
+            ),
+            "Now it has read enough. Keep only the period's positions, with `.loc`.": (
+                lambda agent, candles, period: backtest(period, agent(candles)).total_return
+            ),
+            "That scores every candle. Backtest the period alone.": (
+                lambda agent, candles, period: backtest(candles, agent(candles)).total_return
             ),
             "That scores the earlier candles too. Backtest the period alone.": (
                 lambda agent, candles, period: period_return(
