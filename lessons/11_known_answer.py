@@ -158,7 +158,7 @@ capture = check("my_capture")
 # Solution: The yardstick is the best *honest* strategy, which is wrong four times in ten. Nobody could reach perfect foresight, but a learner could reach this.
 
 # %% [markdown]
-# We keep 20,000 candles for training and 20,000 for the exam. `mark` gives the capture of some positions for the later candles. A learner that needs a window has none for the first few, so `mark` fills those with 0.
+# We keep 20,000 candles for training and 20,000 for the exam. `close_returns` gives each candle's return since the previous close. `mark` gives the capture of some positions for the later candles. A learner that needs a window has none for the first few, so `mark` fills those with 0.
 
 # %%
 earlier, later = helpers.split(market, 0.5)
@@ -177,7 +177,7 @@ for name, bets in {"best": best, "half size": best / 2, "always long": np.ones(l
 # %% [markdown]
 # ## Sweep over it
 #
-# The edge is large, the rule is one line, and the network has 21,622 parameters with which to express it. **Predict** the mutation recipe's capture.
+# The edge is large, the rule is one line, and the network has 21,622 parameters with which to express it. **Predict** the capture of lesson 05's mutation recipe.
 
 # %% tags=["nbval-ignore-output"]
 seeds = range(5)
@@ -258,7 +258,7 @@ assert 0.28 < ceiling < 0.34
 #
 # ## Can it search?
 #
-# Give the network perfect sight: the last 20 returns, *including the newest*. We divide them by their standard deviation on the earlier candles, so that they are all about 1 in size, with no volume to drown them. The answer is now simply the sign of the last input.
+# Give the network perfect sight: the last 20 returns, *including the newest*. We divide them by their standard deviation on the earlier candles, so that they are all about 1 in size, with no volume to drown them. (`sliding_window_view` lays out every run of 20 as a row.) The answer is now simply the sign of the last input.
 
 # %%
 changes, later_changes = helpers.percent_changes(earlier), helpers.percent_changes(later)
@@ -528,4 +528,4 @@ assert 1.2 / np.sqrt(len(real)) < noise < 0.02 and np.abs(real_slopes).max() < 2
 #
 # Part IV mends the learners, and uses capture to show that the repairs work. But first, a warning. Failure is easy to believe. What about a result that looks wonderful?
 #
-# **Next:** [lesson 12, looking ahead](12_look_ahead.ipynb).
+# **Next:** [lesson 12, look-ahead](12_look_ahead.ipynb).

@@ -3,7 +3,7 @@
 #
 # **Your backtest looks wonderful. How do you know that it is not cheating?**
 #
-# Nobody hunts for a bug in a result that they like. So today you cheat on purpose, in six ways, and then build a test that catches all six without reading their code. Then you meet a cheat that the test cannot see, and the procedure that shuts it out.
+# Lessons 01 and 03 each let the future in by accident, and nobody hunts for such a bug in a result that they like. So today you cheat on purpose, in six ways, and then build a test that catches all six without reading their code. Then you meet a cheat that the test cannot see, and the procedure that shuts it out.
 #
 # It takes about 60 minutes. [Primer A](A_arrays.ipynb) covers `shift` and `rolling`.
 
@@ -43,7 +43,9 @@ def follow(candles):
 # %% [markdown]
 # We hand a strategy the whole month at once, because that is fast. It also means that when the strategy decides about 10:00, the candle for 10:01 is lying in the next row. Reading it is [look-ahead](glossary.md#look-ahead), or a *leak*.
 #
-# **Exercise 1.** Cheat. Return a Series that is +1 where the *next* close is higher than this one, −1 where it is lower, and 0 at a tie and on the last candle. The closes 10, 12, 11, 11, 15 should give 1, −1, 0, 1, 0.
+# ### Exercise 1: cheat
+#
+# Cheat. Return a Series that is +1 where the *next* close is higher than this one, −1 where it is lower, and 0 at a tie and on the last candle. The closes 10, 12, 11, 11, 15 should give 1, −1, 0, 1, 0.
 
 
 # %% exercise="my_peek" points=1
@@ -196,7 +198,9 @@ assert 0 < gaps.max() < 1e-9
 # %% [markdown]
 # The computer rounds in about the sixteenth digit, and it rounds differently when the mean is different. A test that used `!=` would accuse an innocent strategy. We need a **[tolerance](glossary.md#tolerance)**: a difference small enough to ignore.
 #
-# **Exercise 2.** `real` and `other` are NumPy arrays of positions, of equal length. Return the row numbers *before* `cut` at which they differ by more than `tolerance`, as an array or a list, which may be empty.
+# ### Exercise 2: which positions moved?
+#
+# `real` and `other` are NumPy arrays of positions, of equal length. Return the row numbers *before* `cut` at which they differ by more than `tolerance`, as an array or a list, which may be empty.
 
 
 # %% exercise="my_moved" points=2
@@ -269,7 +273,9 @@ assert all(len(exposed[name]) > 40 for name in family if name != "patched")
 # %% [markdown]
 # Neither honest strategy is accused, and all six cheats are caught. But `patched` shows only at rows 15 and 45, just after its holes. A single cut, picked at random, would miss it 29 times in 30. **One moved position proves a leak, but finding none does not prove honesty.**
 #
-# **Exercise 3.** This strategy should bet on a return to the mean of the latest five closes, in units of the standard deviation of those same five. It should stay within −1 and 1, and hold 0 until it has five closes. It has two leaks. Mend both. `exposing_cuts(my_stretch, hour)` will show your progress.
+# ### Exercise 3: mend two leaks
+#
+# This strategy should bet on a return to the mean of the latest five closes, in units of the standard deviation of those same five. It should stay within −1 and 1, and hold 0 until it has five closes. It has two leaks. Mend both. `exposing_cuts(my_stretch, hour)` will show your progress.
 
 
 # %% exercise="my_stretch" points=2
@@ -307,7 +313,9 @@ assert exposing_cuts(half_mended, hour) == [1, 2, 3, 4]
 #
 # Before you trust a guard, try to get past it.
 #
-# **Exercise 4.** Write a strategy that reads the future, but that no cut exposes with either of our factors. It may use any column, and must give a position from −1 to 1 for every candle. Put it inside `my_smuggler`, which returns the function. Experiment with `exposing_cuts(my_smuggler(), hour)`.
+# ### Exercise 4: smuggle a leak past the test
+#
+# Write a strategy that reads the future, but that no cut exposes with either of our factors. It may use any column, and must give a position from −1 to 1 for every candle. Put it inside `my_smuggler`, which returns the function. Experiment with `exposing_cuts(my_smuggler(), hour)`.
 
 
 # %% exercise="my_smuggler" points=3
@@ -417,7 +425,9 @@ fold_plan(edges)
 plt.show()
 
 # %% [markdown]
-# **Exercise 5.** Write it. For each fold:
+# ### Exercise 5: walk forward
+#
+# Write it. For each fold:
 #
 # 1. Call `learner` on all the candles before row `start`, to get a strategy.
 # 2. Call that strategy on all the candles before row `end`. It needs its past, to fill its windows.

@@ -5,7 +5,7 @@
 #
 # No: a rising market, a lucky pick or a forgotten fee can each do that much. Today you build the last checks, and join them to lesson 12's in one audit for any strategy. You put both of our agents through it. Then six dazzling backtests land on your desk, and only one of them is real.
 #
-# It takes about 75 minutes, and the heading *The whole audit* is a good place for a break. [Primer B](B_chance.ipynb) covers p-values and z.
+# It takes about 75 minutes, and the heading *The whole audit* is a good place for a break. If z-scores and the bell curve are new to you, read [primer B](B_chance.ipynb) first.
 
 # %%
 from dataclasses import replace
@@ -84,7 +84,9 @@ assert fade[:-1] @ helpers.close_returns(minutes)[1:] > 0 > fade @ helpers.fill_
 #
 # `np.roll` delays an array, and wraps its end round to the front. Delay our 1, 0, 1, 0 by one day and it becomes 0, 1, 0, 1, which makes −1% in place of 5%.
 #
-# **Exercise 1.** Given two arrays of length `n`, return a NumPy array with the sum of position × return for each delay from 0 to `n // 2`, both included. The four days give 0.05, −0.01, 0.05.
+# ### Exercise 1: delay the positions
+#
+# Given two arrays of length `n`, return a NumPy array with the sum of position × return for each delay from 0 to `n // 2`, both included. The four days give 0.05, −0.01, 0.05.
 
 
 # %% exercise="my_delayed_profits" points=2
@@ -184,7 +186,9 @@ def gains(positions, returns):
 #
 # The gains 2, −1, 2 give $z = 3 / \sqrt{9} = 1$, which is nothing special. With many gains, luck's $z$ follows the [bell curve](glossary.md#bell-curve), and exceeds 1.645 only 5% of the time.
 #
-# **Exercise 2.** This should give $z$ for an array of gains, or 0 if they are all 0. But it only ever gives 1, −1 or 0. Find the bug.
+# ### Exercise 2: find the bug
+#
+# This should give $z$ for an array of gains, or 0 if they are all 0. But it only ever gives 1, −1 or 0. Find the bug.
 
 
 # %% exercise="my_z" points=1
@@ -312,7 +316,9 @@ print(f"Ours {threshold(100, variance):.4f}, helpers {helpers.luck_threshold(100
 #
 # For our fund the error is 0.0350, so $z = (0.1581 - 0.1132) / 0.0350 = 1.28$.
 #
-# **Exercise 3.** Return the deflated Sharpe ratio. `count` is $n$, and `bar` is the threshold, already worked out.
+# ### Exercise 3: deflate a Sharpe ratio
+#
+# Return the deflated Sharpe ratio. `count` is $n$, and `bar` is the threshold, already worked out.
 
 
 # %% exercise="my_deflated" points=2
@@ -355,7 +361,9 @@ assert deflated(sharpe, threshold(40, variance), count, -3, 10) > 0.95
 #
 # Real timing can still be too small to use. Our four days made 3% from timing. Starting from cash, the positions 1, 0, 1, 0 trade the whole account four times: a [turnover](glossary.md#turnover) of 4. So a cost of 3% / 4 = 0.75%, or 75 basis points, would eat it all. That is the **[break-even cost](glossary.md#break-even-cost)**.
 #
-# **Exercise 4.** Return it in basis points, for two arrays of equal length. The turnover is the sum of the sizes of all changes in position, starting from 0. If the profit from timing is 0 or less, return 0.
+# ### Exercise 4: the break-even cost
+#
+# Return it in basis points, for two arrays of equal length. The turnover is the sum of the sizes of all changes in position, starting from 0. If the profit from timing is 0 or less, return 0.
 
 
 # %% exercise="my_break_even" points=2
@@ -501,7 +509,9 @@ suspect = cases["A"]
 helpers.audit(suspect.learner, suspect.candles, trials=1, cost_bps=1)
 
 # %% [markdown]
-# **Exercise 5.** Commit yourself. Give each letter one of the five flaws, spelled as above, or `"real"`. Each is used once.
+# ### Exercise 5: your diagnosis
+#
+# Commit yourself. Give each letter one of the five flaws, spelled as above, or `"real"`. Each is used once.
 
 
 # %% exercise="my_diagnosis" points=3

@@ -5,7 +5,7 @@
 #
 # An optician cannot see through your eyes. Like our mutation loop, she can only try something and ask for a score. Yet she finds your lenses in minutes. She shows you the *same* letters through a slightly stronger lens and a slightly weaker one, and asks: better like this, or like this?
 #
-# Our loop shows each lens a different chart, and compares it with its memory of the best chart ever. Today we teach it the optician's manners. By the end you will be able to:
+# Our loop shows each lens a different chart, and compares it with its memory of the best chart ever. Part IV mends the learners, and today we teach this one the optician's manners. By the end you will be able to:
 #
 # - take a learner from nothing to over 90% of a planted edge, and say which repair did what;
 # - find which way is uphill from scores alone;
@@ -35,7 +35,7 @@ minutes = helpers.load_sample("NVDA", "1m")
 #
 # This is the [planted market](glossary.md#planted-market) of [lesson 11](11_known_answer.ipynb), where each return echoes 0.3 of the one before. The best strategy follows the last move, and a learner's [capture](glossary.md#capture) is its share of that strategy's profit on the later candles.
 #
-# We start from the mutation recipe, cut down to one hidden layer of 16 neurons, with full mutations only. Lesson 11 showed that its steps were too timid, so we raise them to 0.05.
+# We start from the mutation recipe, cut down to one hidden layer of 16 neurons, with full mutations only. Lesson 11 showed that its steps were too timid, so we raise them to 0.05. (`partial` fixes some of a function's arguments in advance.)
 
 # %%
 earlier, later = helpers.split(helpers.planted_market(40_000, edge=0.3), 0.5)

@@ -41,7 +41,7 @@ minutes = helpers.load_sample("NVDA", "1m")
 #
 # The last return alone would give −0.46. We got −0.27, because the rise of three candles ago is still in there.
 #
-# The value that is carried along is the **[hidden state](glossary.md#hidden-state)**, or today just *state*, and the rule that renews it is a **[recurrent cell](glossary.md#recurrent-cell)**:
+# The value that is carried along is the **[hidden state](glossary.md#hidden-state)**, or today just *state* (not a row of a Q-table), and the rule that renews it is a **[recurrent cell](glossary.md#recurrent-cell)**:
 #
 # $$\text{state}_t = \tanh(\text{listen} \times \text{return}_t + \text{keep} \times \text{state}_{t-1})$$
 #

@@ -321,7 +321,7 @@ def states(rows, held):
 # %% [markdown]
 # ### The goals
 #
-# The table moved one cell towards a number made from the reward and the next state. We will call that number the *goal*. With a reward of 1, $\gamma = 0.5$, and next values of 3, 2 and −2, it is 1 + 0.5 × 3 = 2.5.
+# The table moved one cell towards a number made from the reward and the next state. Lesson 08 called that number the target. Today *target* will name a network, so we call the number the *goal*. With a reward of 1, $\gamma = 0.5$, and next values of 3, 2 and −2, it is 1 + 0.5 × 3 = 2.5.
 #
 # $$\text{goal} = r + \gamma \max_{a'} Q(s', a')$$
 #

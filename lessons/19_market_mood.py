@@ -55,7 +55,9 @@ assert table["added up"].tolist() == [1, -3, 2, -2, 0, 0]
 # %% [markdown]
 # Four of them. It reads "not good" as praise and "not a bad year" as a complaint. And it is deaf to the last two, which any trader would hear as cheers: *bullish* means expecting a rise (*bearish*, a fall), and to crush a forecast is to beat it by far.
 #
-# **Exercise 1.** Teach it "not". `words` is a list of lower-case words, perhaps empty. Return the sum of their values as before, but turn the sign of any word that comes *straight after* `"not"`. So "not bad and great" gives 2 + 3 = 5.
+# ### Exercise 1: teach it "not"
+#
+# Teach it "not". `words` is a list of lower-case words, perhaps empty. Return the sum of their values as before, but turn the sign of any word that comes *straight after* `"not"`. So "not bad and great" gives 2 + 3 = 5.
 
 
 # %% exercise="my_score" points=1
@@ -144,7 +146,7 @@ assert helpers.find_leak(follow_mood, dated) is None
 assert helpers.audit(follow_mood, dated).verdict == "skill"
 
 # %% [markdown]
-# No leak, and the best verdict there is. Yet we asked for `edge=0`, so **these posts know nothing about the future**. The price is a random walk. The posts are idle chatter, empty rumours, and reactions to what the price did in the last six hours.
+# No leak, and the best verdict there is. Yet we asked for `edge=0`, so **these posts know nothing about the future**. The price moves purely at random. The posts are idle chatter, empty rumours, and reactions to what the price did in the last six hours.
 #
 # **Stop and think:** where did the money come from?
 #
@@ -217,7 +219,9 @@ assert np.searchsorted(closes, times, side="right").tolist() == [0, 0, 1, 2, 3]
 assert np.allclose(helpers.join_mood(week, few)["mood"], [0.5, -0.6, 0.4, -0.9, 0])
 
 # %% [markdown]
-# **Exercise 2.** Write the join. `closes` is a NumPy array of rising times. `times` and `scores` are NumPy arrays with an entry for each post. Return a NumPy array with each close's mood: the mean score of the posts that go to it, or 0 if none do. Posts that miss the last close go nowhere.
+# ### Exercise 2: the as-of join
+#
+# Write the join. `closes` is a NumPy array of rising times. `times` and `scores` are NumPy arrays with an entry for each post. Return a NumPy array with each close's mood: the mean score of the posts that go to it, or 0 if none do. Posts that miss the last close go nowhere.
 
 
 # %% exercise="my_as_of" points=3
@@ -367,7 +371,9 @@ assert np.allclose(delayed[6]["mood"], helpers.join_mood(candles, informed, "6h"
 #
 # Real posts bring one more trap. Most sites give their times in **[UTC](glossary.md#utc)**, the world's reference clock, and mark them with a `Z` or with an offset such as `+00:00`. The market closes at 16:00 in New York.
 #
-# **Exercise 3.** This function takes a `DatetimeIndex` in UTC. It should return a `DatetimeIndex` of what New York's clocks showed, with no zone attached. It passed its author's tests in January, but for most of the year it lets an hour of posts from after the close slip in before it. Mend it. The `tz_` methods of pandas know New York's zone as `"America/New_York"`.
+# ### Exercise 3: find the bug
+#
+# This function takes a `DatetimeIndex` in UTC. It should return a `DatetimeIndex` of what New York's clocks showed, with no zone attached. It passed its author's tests in January, but for most of the year it lets an hour of posts from after the close slip in before it. Mend it. The `tz_` methods of pandas know New York's zone as `"America/New_York"`.
 
 
 # %% exercise="my_new_york" points=2
@@ -418,7 +424,9 @@ assert np.sign(helpers.join_mood(week, mine, delay="5min")["mood"]).tolist() == 
 # %% [markdown]
 # The timing is right, but Monday is gloomy, because VADER still misreads "crushed". Always read some of your posts beside their scores.
 #
-# **Exercise 4.** Return a dictionary of single words and their values, from −4 to 4, with which VADER gets the sign right for all six of the `sentences` that we imported at the top. A sentence that means nothing either way must score exactly 0. The cell after the hints shows the sentences; experiment with `helpers.score_texts(sentences, my_jargon())`.
+# ### Exercise 4: a trader's words
+#
+# Return a dictionary of single words and their values, from −4 to 4, with which VADER gets the sign right for all six of the `sentences` that we imported at the top. A sentence that means nothing either way must score exactly 0. The cell after the hints shows the sentences; experiment with `helpers.score_texts(sentences, my_jargon())`.
 
 
 # %% exercise="my_jargon" points=2

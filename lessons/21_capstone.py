@@ -64,7 +64,7 @@ print(f"Sealed:       {len(sealed):,} candles")
 # %% [markdown]
 # ## 3. Set a baseline
 #
-# A **[baseline](glossary.md#baseline)** is what you could have had with no idea at all. The audit keeps the first half of the working candles for training and scores the second half, so we measure there.
+# A **[baseline](glossary.md#baseline)** is your project's benchmark: what you could have had with no idea at all. The audit keeps the first half of the working candles for training and scores the second half, so we measure there.
 
 # %%
 scored = helpers.split(working, 0.5)[1]
@@ -123,7 +123,9 @@ assert [round(p, 3) for _, p in log] == [0.017, 0.022, 0.458, 0.706]
 # %% [markdown]
 # Two are under 0.05! It is tempting to report the first and forget the rest. The log will not let us.
 #
-# **Exercise 1.** The log is a list of `(name, p)` pairs. Return the number of tries, as an integer. The very same pair twice is a cell that was run twice, and counts once. An old name with a new p-value is an idea that was edited, and counts again.
+# ### Exercise 1: count your tries
+#
+# The log is a list of `(name, p)` pairs. Return the number of tries, as an integer. The very same pair twice is a cell that was run twice, and counts once. An old name with a new p-value is an idea that was edited, and counts again.
 
 
 # %% exercise="my_trials" points=1
@@ -332,7 +334,9 @@ entry = helpers.train_by_gradient(history, seed=0, features=("returns", "rsi"), 
 helpers.save_agent(entry, folder / "my entry.json")
 
 # %% [markdown]
-# **Exercise 2.** The judge needs each agent's return over one `period`, a stretch of `candles`. An agent gives a Series of positions. It may read all the candles up to the period's end, but only the period is scored, at the backtest's usual cost. This judge is unfair to some agents. Find the bug.
+# ### Exercise 2: find the bug
+#
+# The judge needs each agent's return over one `period`, a stretch of `candles`. An agent gives a Series of positions. It may read all the candles up to the period's end, but only the period is scored, at the backtest's usual cost. This judge is unfair to some agents. Find the bug.
 
 
 # %% exercise="my_period_return" points=2
@@ -369,7 +373,9 @@ leaderboard(table, secret=False)
 #
 # Three agents make 30%, 20% and 10%, and later 5%, 9% and −40%. Their places are 1, 2, 3 and then 2, 1, 3. Measured from the middle place, those are −1, 0, 1 and 0, −1, 1. The products add up to 1, out of a possible 2, so the rank correlation is 0.5.
 #
-# **Exercise 3.** Return the rank correlation of two Series of returns. Ties take the mean of their places, as a Series' `.rank()` gives them. Neither Series is all one value.
+# ### Exercise 3: rank correlation
+#
+# Return the rank correlation of two Series of returns. Ties take the mean of their places, as a Series' `.rank()` gives them. Neither Series is all one value.
 
 
 # %% exercise="my_rank_correlation" points=1

@@ -1,5 +1,5 @@
 # %% [markdown]
-# # B · A primer on chance
+# # B · Chance
 #
 # **You are winning at dice. How long must you play before you know that the die is loaded?**
 #
@@ -24,7 +24,9 @@ from helpers.show import chance
 #
 # This is the bet's **[expectation](glossary.md#expectation)**: each outcome times its chance, added up. No single roll ever pays 20 cents. It is the mean in the long run.
 #
-# **Exercise 1.** Write it for two arrays of equal length. The chances add up to 1.
+# ### Exercise 1: expectation
+#
+# Write it for two arrays of equal length. The chances add up to 1.
 
 
 # %% exercise="my_expectation" points=1
@@ -103,7 +105,9 @@ assert all(abs(play(n, fair).std() * np.sqrt(n / 5) - 1) < 0.03 for n in [1, 100
 #
 # Suppose you average 20 cents over 500 rolls. A fair die expects 0, with a standard error of 2.24 / √500 = 10 cents. You are two standard errors ahead, and we say that your **[z-score](glossary.md#z-score)** is 2.
 #
-# **Exercise 2.** This gives 44.7 for that example. Find the bug.
+# ### Exercise 2: find the bug
+#
+# This gives 44.7 for that example. Find the bug.
 
 
 # %% exercise="my_z_score" points=1
@@ -191,7 +195,9 @@ assert 0.8 < honest / (honest + crooked) < 0.88 and 85 < crooked < 120
 #
 # Take each list's mean away and divide by its spread. Then multiply the pairs, and take the mean. The lists 1, 2, 3 and 10, 30, 20 become −1.22, 0, 1.22 and −1.22, 1.22, 0. The products are 1.5, 0 and 0, so the correlation is 0.5.
 #
-# **Exercise 3.** Write it, for two arrays of equal length whose values vary. Use `.std()` for the spread.
+# ### Exercise 3: correlation
+#
+# Write it, for two arrays of equal length whose values vary. Use `.std()` for the spread.
 
 
 # %% exercise="my_correlation" points=2

@@ -30,8 +30,7 @@ def fill_growth(
     """
     in_shares = old * price_ratio
     value = (1 - old) + in_shares
-    traded = new * value - in_shares
-    np.abs(traded, out=traded)
+    traded = abs(new * value - in_shares)
     return traded * (-cost_bps / 10_000) + value, traded
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import helpers
+from helpers.market.fills import fill_growth
 from tests.making import candles_of, random_candles
 
 EXAMPLE = candles_of([100, 110, 99, 104], open=[100, 102, 108, 100])
@@ -95,6 +96,11 @@ def test_an_empty_account_stays_empty(opens):
     assert (result.total_return, result.max_drawdown) == (-1, 1)
     trades = result.trades
     assert np.where(trades["side"] == "buy", 1, -1) @ trades["shares"] == pytest.approx(0)
+
+
+def test_the_fill_rule_takes_plain_numbers():
+    # Half in shares that rise 20%: worth 1.1, of which 0.6 is sold at 10 bps.
+    assert fill_growth(0.5, 0.0, 1.2, 10) == pytest.approx((1.0994, 0.6))
 
 
 def test_buy_and_hold_trades_once():
