@@ -15,5 +15,5 @@ def pytest_collection_modifyitems(items):
     if importlib.util.find_spec("jax") is None:
         reason = "Lesson 20 needs JAX, which is optional: uv run --extra jax pytest"
         for item in items:
-            if "20_framework" in item.nodeid:
+            if "20_framework" in item.nodeid and "test_links" not in item.nodeid:
                 item.add_marker(pytest.mark.skip(reason=reason))

@@ -173,7 +173,7 @@ assert 0.45 < np.mean(play(500, loaded) >= 0.2) < 0.56
 #
 # **Predict:** what share of those will have fair dice?
 
-# %%
+# %% tags=["nbval-ignore-output"]
 honest = np.sum(play(500, fair, players=19_800, seed=1) >= 0.2)
 crooked = np.sum(play(500, loaded, players=200, seed=2) >= 0.2)
 print(f"Called in: {honest} with fair dice, {crooked} with loaded ones")
