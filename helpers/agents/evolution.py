@@ -6,10 +6,24 @@ import numpy as np
 
 from helpers.agents.dense_agent import DenseAgent, dense_score, layer_sizes
 from helpers.agents.examples import Stocks, feature_names, make_examples
-from helpers.agents.network import Network, flatten, forward, starting_network, unflatten
+from helpers.agents.network import Network, flatten, starting_network, unflatten
 from helpers.agents.objective import net_profit_index, soft_positions
 from helpers.agents.training import climb
 from helpers.settings import check_count, check_positive, settings_of
+
+
+def _forward_all(stack: Network, inputs: np.ndarray) -> np.ndarray:
+    """`forward` for a stack of networks: logits (population, candles, 2).
+
+    Everything is transposed on the way, since NumPy is quickest when the last axis is long.
+    """
+    signal = inputs.T
+    for depth, (weights, biases) in enumerate(stack, start=1):
+        signal = weights.mT @ signal
+        signal += biases.mT
+        if depth < len(stack):
+            np.maximum(signal, 0, out=signal)
+    return signal.mT
 
 
 def estimate_slope(
@@ -28,7 +42,7 @@ def estimate_slope(
     centre = flatten(network)
     directions = rng.standard_normal((population // 2, len(centre)))
     candidates = centre + noise * np.concatenate([directions, -directions])
-    logits = forward(unflatten(candidates, like=network), inputs)  # (population, candles, 2)
+    logits = _forward_all(unflatten(candidates, like=network), inputs)
     plus, minus = net_profit_index(soft_positions(logits), targets, cost).reshape(2, -1)
     return (plus - minus) @ directions / (noise * population)
 

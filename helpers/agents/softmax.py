@@ -7,7 +7,8 @@ from helpers.settings import check_positive
 
 
 def _as_logits(logits: ArrayLike) -> np.ndarray:
-    scores = np.asarray(logits, dtype=float)
+    # Stored column by column, the largest of many short rows is found several times faster.
+    scores = np.asarray(logits, dtype=float, order="F")
     if scores.ndim == 0 or not np.isfinite(scores).all():
         raise ValueError("logits must be rows of finite numbers, such as [[1.2, -0.3]].")
     return scores

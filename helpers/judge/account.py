@@ -6,11 +6,14 @@ import numpy as np
 
 from helpers.market.fills import fill_growth
 
+BLOCK = 16_000  # candles
+
 
 @dataclass(frozen=True, eq=False)
 class Account:
     """What happened at each candle. Every array has shape (candles,)."""
 
+    decided: np.ndarray  # the position chosen at this candle's close
     held: np.ndarray  # the position from this candle's open on
     after_fill: np.ndarray  # the account's value just after the trade at the open
     equity: np.ndarray  # its value at the close
@@ -25,21 +28,23 @@ def run_account(
     Each step multiplies the account by a factor that does not depend on its size,
     so a running product can stand in for a loop over the candles.
     """
-    padded = np.append([0.0, 0.0], positions[:-1])  # in cash until the first fill
-    held_before, held = padded[:-1], padded[1:]
-    price_ratio = np.ones(len(opens))
-    np.divide(opens[1:], opens[:-1], out=price_ratio[1:])
-    growth, traded = fill_growth(held_before, held, price_ratio, cost_bps)
-    growth[0] = cash
-
-    # `out=` reuses an array. On a long series, fresh memory costs more than the arithmetic.
+    padded = np.append([0.0, 0.0], positions)  # in cash until the first fill
+    held = padded[1:-1]
+    growth, traded, equity = np.empty((3, len(opens)))
+    growth[0], traded[0], equity[0] = cash, 0, 1
+    # A block at a time: on a long series, fresh memory for each step costs more than the sums.
+    for start in range(1, len(opens), BLOCK):
+        end = min(start + BLOCK, len(opens))
+        now, before = slice(start, end), slice(start - 1, end - 1)
+        ratio = opens[now] / opens[before]
+        growth[now], traded[now] = fill_growth(held[before], held[now], ratio, cost_bps)
+        equity[now] = 1 + held[now] * (closes[now] / opens[now] - 1)  # of each dollar filled
     after_fill = np.cumprod(np.maximum(growth, 0, out=growth), out=growth)
-    to_close = np.divide(closes, opens, out=price_ratio)
-    equity = ((to_close - 1) * held + 1) * after_fill
+    equity *= after_fill
 
     if equity.min() <= 0:  # an account that reaches zero is closed for good
-        end = np.argmax(equity <= 0)
-        equity[end:] = 0
-        after_fill[end + 1 :] = 0
-        held[after_fill == 0] = traded[after_fill == 0] = 0
-    return Account(held, after_fill, equity, traded)
+        ruin = np.argmax(equity <= 0)
+        equity[ruin:] = after_fill[ruin + 1 :] = 0
+        held = np.where(after_fill > 0, held, 0)
+        traded[after_fill == 0] = 0
+    return Account(padded[2:], held, after_fill, equity, traded)

@@ -35,10 +35,14 @@ class Backtest:
     cost_bps: float
     account: Account
 
+    @cached_property
+    def _equity(self) -> pd.Series:
+        return pd.Series(self.account.equity, self.candles.index, name="equity", copy=False)
+
     @property
     def equity(self) -> pd.Series:
         """The account's value at each close."""
-        return pd.Series(self.account.equity, self.candles.index, name="equity")
+        return self._equity.copy(deep=False)  # pandas copies the numbers only if you edit them
 
     @cached_property
     def trades(self) -> pd.DataFrame:
@@ -121,7 +125,7 @@ def check_positions(
             "candles. Give one position for each candle, at that candle's time."
         )
     try:
-        values = np.array(positions, dtype=float)
+        values = np.asarray(positions, dtype=float)
     except (TypeError, ValueError):
         raise ValueError(
             "Positions must be numbers from -1 to 1. If you have an agent, pass agent(candles)."
@@ -153,6 +157,6 @@ def backtest(
     check_number("cost_bps", cost_bps, 0, 1000)
     values = check_positions(positions, candles)
     account = run_account(opens(candles), closes(candles), values, cash, cost_bps)
-    decided = pd.Series(values, candles.index, name="position", copy=False)
+    decided = pd.Series(account.decided, candles.index, name="position", copy=False)
     # The copy keeps later edits to the caller's candles out of this result.
     return Backtest(candles.copy(deep=False), decided, cash, cost_bps, account)

@@ -52,6 +52,6 @@ def decide(
     except Exception as error:
         raise ValueError(f"{call} raised {type(error).__name__}: {error}") from error
     try:
-        return check_positions(positions, candles, in_range=strict)
+        return check_positions(positions, candles, in_range=strict).copy()
     except ValueError as error:
         raise ValueError(f"{call} gave bad positions. {error}") from None

@@ -98,6 +98,17 @@ def test_an_empty_account_stays_empty(opens):
     assert np.where(trades["side"] == "buy", 1, -1) @ trades["shares"] == pytest.approx(0)
 
 
+def test_blocks_join_up_and_later_edits_change_nothing(monkeypatch):
+    monkeypatch.setattr("helpers.judge.account.BLOCK", 7)
+    candles, positions = random_candles(50, 0), np.random.default_rng(0).uniform(-1, 1, 50)
+    expected, result = ledger(candles, positions, 1)[0], helpers.backtest(candles, positions)
+    positions[:] = 0
+    edited = result.equity
+    edited.iloc[:] = 0
+    np.testing.assert_allclose(result.equity, expected)
+    assert result.positions.all()
+
+
 def test_the_fill_rule_takes_plain_numbers():
     # Half in shares that rise 20%: worth 1.1, of which 0.6 is sold at 10 bps.
     assert fill_growth(0.5, 0.0, 1.2, 10) == pytest.approx((1.0994, 0.6))
