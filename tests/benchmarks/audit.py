@@ -1,4 +1,4 @@
-"""How often the audit is wrong. Run: uv run python -m tests.benchmarks.audit (about 10 minutes)"""
+"""How often the audit is wrong. Run: uv run python -m tests.benchmarks.audit (about 15 minutes)"""
 
 from collections import Counter
 
