@@ -355,7 +355,7 @@ fit_slopes = check("my_fit_slopes")
 fitted = mark(np.sign(exam @ fit_slopes(inputs, targets)))
 fitted_blind = mark(np.sign(exam[:, :-1] @ fit_slopes(inputs[:, :-1], targets)))
 rows = {"mutation, blind": recipe, "mutation, sighted": sighted}
-ax = chance.capture_rows(rows | {"slopes, blind": fitted_blind, "slopes, sighted": fitted})
+ax = show.capture_rows(rows | {"slopes, blind": fitted_blind, "slopes, sighted": fitted})
 ax.set_title(f"Sighted, mutation captures {np.median(sighted):.0%}, and slopes {fitted:.0%}")
 plt.show()
 
@@ -412,7 +412,7 @@ rows = {
     "best, but no shorts": mark(np.maximum(best, 0)),
     "and a share at a time": mark(shares / 10),
 }
-ax = chance.capture_rows(rows | {"Q-traders": q_traders})
+ax = show.capture_rows(rows | {"Q-traders": q_traders})
 ax.set_title(f"The median Q-trader captures {np.median(q_traders):.0%}")
 plt.show()
 
@@ -465,7 +465,7 @@ def enough_data(axes, edge=0.03, length=5000):
     chance.slopes(all_slopes[0], 1 / np.sqrt(length), axes[0])
     axes[0].set_title(f"The edge is {edge * np.sqrt(length):.1f} times the noise")
     captures = expected_captures(all_slopes, edge)
-    chance.capture_rows({"": captures}, axes[1])
+    show.capture_rows({"": captures}, axes[1])
     axes[1].set_title(f"The median capture is {np.median(captures):.0%}")
 
 

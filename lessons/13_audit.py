@@ -245,7 +245,7 @@ assert alarms.loc["Creeper", "z test"] > 0.6 and 0.08 < alarms.loc["Creeper", "l
 assert (alarms["larger p"].drop("Creeper") < 0.05).all()
 
 # %% [markdown]
-# The z test is not fooled by the contrarian, but it has a weakness of its own. A position that grows is always above its usual level, so drift passes for timing. The creeper fools it most of the time.
+# The z test is not fooled by the contrarian, but it has a weakness of its own. A position that grows is always above its usual level, so drift passes for timing. The trend follower gains a little from that, and the creeper fools it most of the time.
 #
 # The larger p-value keeps the promise for three of the four traders, but the creeper still gets nearly twice its share. The cure is to take the drift away before the z test, by subtracting the mean return.
 

@@ -322,7 +322,7 @@ def captures(features, lag=1):
 # %% alt="Two panels of captures by feature. At lag 1 the returns capture about 90 percent and each indicator under half. At lag 15 all five capture about nothing."
 found = {lag: {name: captures([name], lag) for name in ["returns", *names]} for lag in [1, 15]}
 for ax, (lag, rows) in zip(plt.subplots(1, 2, sharey=True)[1], found.items(), strict=True):
-    mending.capture_rows(rows, ax)
+    show.capture_rows(rows, ax)
     ax.set_title(f"Lag {lag}: the best captures {max(map(np.median, rows.values())):.0%}")
 plt.show()
 
@@ -342,7 +342,7 @@ assert all(abs(np.median(row)) < 0.1 for row in found[15].values())
 diluted = {
     f"{n} useless inputs": captures(["returns", *junk.columns[:n]]) for n in [0, 10, 30, 100]
 }
-ax = mending.capture_rows(diluted)
+ax = show.capture_rows(diluted)
 first, *_, last = (np.median(row) for row in diluted.values())
 ax.set_title(f"100 useless inputs take the capture from {first:.0%} to {last:.0%}")
 plt.show()
@@ -369,7 +369,7 @@ def mix(
 ):
     states = [returns, momentum, rsi, macd, detrended, close]
     chosen = [name for name, state in zip(switches, states, strict=True) if state == "on"]
-    mending.capture_rows({"": captures(chosen, lag) if chosen else [0]}, ax)
+    show.capture_rows({"": captures(chosen, lag) if chosen else [0]}, ax)
     ax.set_title(f"Lag {lag}, seen through {', '.join(chosen) or 'nothing'}")
 
 

@@ -7,10 +7,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from helpers.show import style
-
-
-def _few_ticks(ax: Axes) -> None:
-    ax.locator_params(nbins=5, steps=[1, 2, 5, 10])
+from helpers.show.dots import dot_rows
 
 
 def race(crowd: np.ndarray, yours: np.ndarray, name: str, ax: Axes | None = None) -> Axes:
@@ -36,29 +33,9 @@ def tail(crowd: np.ndarray, score: float, name: str, ax: Axes | None = None) -> 
     ax.stairs(counts[-first:], edges[-first:], fill=True, color=style.BENCHMARK, label="as good")
     ax.axvline(score, color=style.AGENT, linewidth=2.5, label=name)
     ax.set(xlabel="return before costs", ylabel="players", ylim=(0, 1.3 * counts.max()))
-    _few_ticks(ax)
+    style.few_ticks(ax)
     style.percent_axis(ax, "x")
     ax.legend(loc="upper right")
-    return ax
-
-
-def _dot_rows(
-    rows: Mapping[str, ArrayLike], colours: list[str], mark: float | None, ax: Axes | None
-) -> Axes:
-    """A row of dots for each list of fractions, a stroke at its median, and a dashed `mark`."""
-    ax = style.axes(ax)
-    for row, scores in enumerate(rows.values()):
-        values = np.atleast_1d(np.asarray(scores, dtype=float))
-        many = len(values) > 50
-        spread = (0.3 if many else 0.15) * np.linspace(-1, 1, len(values) + 2)[1:-1]
-        ax.plot(values, row + spread, "o", color=colours[row], ms=3 if many else 6, alpha=0.6)
-        ax.plot(np.median(values), row, "|", color=style.INK, markersize=26, markeredgewidth=2)
-    if mark is not None:
-        ax.axvline(mark, color=style.BENCHMARK, linestyle="--")
-    ax.set_yticks(range(len(rows)), list(rows))
-    ax.set_ylim(len(rows) - 0.5, -0.5)
-    ax.locator_params(axis="x", nbins=6, steps=[1, 2, 5, 10])
-    style.percent_axis(ax, "x")
     return ax
 
 
@@ -66,17 +43,9 @@ def beside(
     rows: Mapping[str, ArrayLike], buy_and_hold: float | None = None, ax: Axes | None = None
 ) -> Axes:
     """Two rows of later returns: the agents', then their random rivals'."""
-    ax = _dot_rows(rows, [style.AGENT, style.BENCHMARK], buy_and_hold, ax)
+    ax = dot_rows(rows, buy_and_hold, ax, [style.AGENT, style.BENCHMARK])
     dashes = "" if buy_and_hold is None else "; dashed: buy-and-hold"
     ax.set_xlabel(f"later return (stroke: median{dashes})")
-    return ax
-
-
-def capture_rows(rows: Mapping[str, ArrayLike], ax: Axes | None = None) -> Axes:
-    """Rows of captures, on a scale that always shows both 0% and 100%."""
-    ax = _dot_rows(rows, [style.AGENT] * len(rows), 1, ax)
-    ax.set_xlabel("capture (stroke: median)")
-    ax.set_xlim(min(-0.15, ax.get_xlim()[0]), max(1.08, ax.get_xlim()[1]))
     return ax
 
 
@@ -89,7 +58,7 @@ def position_and_return(
     for (name, (positions, returns)), (colour, marker) in zip(groups.items(), looks, strict=False):
         ax.plot(positions.mean(axis=1), returns, marker, color=colour, ms=4, alpha=0.7, label=name)
     ax.set(xlabel="mean position", ylabel="later return before costs")
-    _few_ticks(ax)
+    style.few_ticks(ax)
     style.percent_axis(ax)
     if len(groups) > 1:
         ax.legend(loc="upper left")
@@ -105,7 +74,7 @@ def contest(before: np.ndarray, after: np.ndarray, size: int, ax: Axes | None = 
     ax.plot(before[best], after[best], "*", color=style.AGENT, markersize=16)
     ax.set(xlabel="earlier return (star: the champion)", ylabel="later return")
     ax.margins(0.08)
-    _few_ticks(ax)
+    style.few_ticks(ax)
     style.percent_axis(ax, "x")
     style.percent_axis(ax)
     return ax
@@ -131,7 +100,7 @@ def price_path(prices: np.ndarray, ax: Axes | None = None) -> Axes:
     ax.plot(prices, color=style.PRICE, linewidth=1)
     ax.set(xlabel="candle", ylabel="price ($)")
     ax.yaxis.set_major_formatter("{x:.1f}")
-    _few_ticks(ax)
+    style.few_ticks(ax)
     return ax
 
 
@@ -142,7 +111,7 @@ def echo(returns: np.ndarray, edge: float, ax: Axes | None = None) -> Axes:
     ends = np.array([-0.4, 0.4])
     ax.plot(ends, edge * ends, color=style.AGENT, linewidth=2)
     ax.set(xlabel="this return (%)", ylabel="next return (%)", xlim=ends, ylim=ends)
-    _few_ticks(ax)
+    style.few_ticks(ax)
     return ax
 
 
@@ -154,7 +123,7 @@ def slopes(values: np.ndarray, noise: float, ax: Axes | None = None) -> Axes:
     ax.vlines(ago, 0, values, color=style.AGENT)
     ax.plot(ago, values, "o", color=style.AGENT, markersize=4)
     ax.set(xlabel="age, in candles (grey: 2 × noise)", ylabel="slope")
-    _few_ticks(ax)
+    style.few_ticks(ax)
     ax.invert_xaxis()
     return ax
 

@@ -9,34 +9,13 @@ from matplotlib.ticker import FuncFormatter, PercentFormatter
 from numpy.typing import ArrayLike
 
 from helpers.show import search, style
+from helpers.show.dots import capture_rows
 
 DASHES = ["-", "--", "-.", ":"]
 
 
-def _few_ticks(ax: Axes) -> None:
-    ax.locator_params(nbins=5, steps=[1, 2, 5, 10])
-
-
 def _zero_line(ax: Axes) -> None:
     ax.axhline(0, color=style.INK, linewidth=0.8)
-
-
-def capture_rows(rows: Mapping[str, ArrayLike], ax: Axes | None = None) -> Axes:
-    """A row of dots for each named list of captures, with its median marked and written out."""
-    ax = style.axes(ax)
-    for row, captures in enumerate(rows.values()):
-        values = np.asarray(captures, dtype=float)
-        spread = np.linspace(-0.2, 0.2, len(values) + 2)[1:-1]
-        ax.plot(values, row + spread, "o", color=style.AGENT, markersize=5.5, alpha=0.6)
-        ax.plot(np.median(values), row, "|", color=style.INK, markersize=17, markeredgewidth=2)
-        ax.text(1.2, row, f"{round(100 * np.median(values))}%", ha="right", va="center")
-    ax.axvline(1, color=style.BENCHMARK, linestyle="--")
-    ax.grid(axis="y", visible=False)
-    ax.set_yticks(range(len(rows)), list(rows))
-    ax.set(xlim=(min(-0.1, ax.get_xlim()[0]), 1.21), ylim=(len(rows) - 0.5, -0.5))
-    ax.set(xticks=[0, 0.5, 1], xlabel="capture (dots: seeds; stroke: median)")
-    style.percent_axis(ax, "x")
-    return ax
 
 
 def ladder(rungs: Mapping[str, ArrayLike], ax: Axes | None = None) -> Axes:
@@ -103,7 +82,7 @@ def capture_curves(generations: ArrayLike, captures: ArrayLike, ax: Axes | None 
     ax.axhline(1, color=style.BENCHMARK, linestyle="--")
     ax.plot(generations, curves.T, ".-", color=style.AGENT, alpha=0.7)
     ax.set(xlabel="generation", ylabel="capture", ylim=(min(-0.1, curves.min() - 0.05), 1.08))
-    _few_ticks(ax)
+    style.few_ticks(ax)
     style.percent_axis(ax)
     return ax
 
@@ -116,7 +95,7 @@ def gains_over_time(earlier: np.ndarray, later: np.ndarray, ax: Axes | None = No
     ax.plot(np.arange(cut, len(total)), total[cut:], color=style.LATER, label="later")
     ax.axvline(cut, color=style.GREY, linestyle=":")
     ax.set(xlabel="candle", ylabel="gains added up, before costs")
-    _few_ticks(ax)
+    style.few_ticks(ax)
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.legend(loc="upper left")
     return ax
@@ -155,7 +134,7 @@ def trend_lines(
     ax.set(xlabel="day", ylabel="synthetic price ($)")
     ax.set_ylim(close.min() - 0.3 * span, close.max() + 0.1 * span)
     ax.set_title(f"Later prices reverse {len(flipped)} of the first {past} positions")
-    _few_ticks(ax)
+    style.few_ticks(ax)
     ax.legend(loc="lower center", ncols=3, borderpad=0.2, borderaxespad=0.2)
     return ax
 

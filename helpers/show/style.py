@@ -1,6 +1,6 @@
 """One look for every figure. The colours are Okabe and Ito's, safe for colour-blind readers."""
 
-from typing import Any
+from typing import Any, Literal
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
@@ -65,6 +65,11 @@ def axes(ax: Axes | None = None) -> Axes:
 def percent_axis(ax: Axes, which: str = "y") -> None:
     """Write the fractions on the "x" or "y" axis as percentages."""
     (ax.yaxis if which == "y" else ax.xaxis).set_major_formatter(PercentFormatter(1))
+
+
+def few_ticks(ax: Axes, which: Literal["x", "y", "both"] = "both") -> None:
+    """About five round ticks: easier to read, and quicker to draw."""
+    ax.locator_params(which, nbins=5, steps=[1, 2, 5, 10])
 
 
 def width_share(ax: Axes) -> float:

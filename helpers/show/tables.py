@@ -9,6 +9,7 @@ from matplotlib.patches import FancyArrowPatch, Rectangle
 from numpy.typing import ArrayLike
 
 from helpers.show import style
+from helpers.show.dots import dot_rows
 
 STATES = ("cash", "dip", "climb", "peak")
 SHADES = LinearSegmentedColormap.from_list("worth", ["white", style.SKY])
@@ -108,15 +109,6 @@ def score_rows(
     colour: str = style.AGENT,
 ) -> Axes:
     """A row of dots for each list of profitabilities, with a stroke at its median."""
-    ax = style.axes(ax)
-    for row, scores in enumerate(rows.values()):
-        spread = np.linspace(-0.18, 0.18, len(scores))  # so that equal scores do not hide
-        ax.plot(scores, row + spread, "o", color=colour, markersize=4, alpha=0.8)
-        ax.plot(np.median(scores), row, "|", color=style.INK, markersize=24, markeredgewidth=2)
-    ax.axvline(benchmark, color=style.BENCHMARK, linestyle="--")
-    ax.set_yticks(range(len(rows)), list(rows))
-    ax.set_ylim(len(rows) - 0.5, -0.5)
+    ax = dot_rows(rows, benchmark, ax, [colour])
     ax.set_xlabel("profitability (stroke: median; dashed: benchmark)")
-    ax.locator_params(axis="x", nbins=6, steps=[1, 2, 5, 10])
-    style.percent_axis(ax, "x")
     return ax

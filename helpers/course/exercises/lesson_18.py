@@ -14,8 +14,8 @@ from helpers.market.fills import fill_growth
 def reward(old: float, new: float, prices: tuple[float, ...], cost: float) -> float:
     """The account's log return between two closes. `prices` are open, close, open, close."""
     last_open, last_close, next_open, next_close = prices
-    ratio = np.array([next_open / last_open])
-    growth = fill_growth(np.array([old]), np.array([new]), ratio, cost * 10_000)[0][0]
+    ratio = np.array(next_open / last_open)
+    growth, _ = fill_growth(np.array(old), np.array(new), ratio, cost * 10_000)
     before = 1 - old + old * last_close / last_open
     return float(np.log(growth * (1 - new + new * next_close / next_open) / before))
 
