@@ -41,6 +41,20 @@ def test_later_candles_never_change_an_earlier_position(learner):
 
 
 @every_learner
+def test_it_passes_the_whole_search_that_the_audit_spares_it(learner):
+    assert helpers.find_leak(learner(CANDLES), CANDLES) is None
+
+
+def test_an_agent_with_a_feature_of_your_own_is_not_spared():
+    def peeks_once(candles):
+        tomorrow = candles["close"].pct_change().shift(-1).fillna(0)
+        return tomorrow.where(np.arange(len(candles)) == 31, candles["close"].pct_change())
+
+    learner = partial(helpers.train_by_gradient, features=[peeks_once], steps=20)
+    assert helpers.audit(learner, CANDLES, seeds=1, folds=1).leak.time == CANDLES.index[31]
+
+
+@every_learner
 def test_the_seed_alone_decides(learner):
     first, again, other = (learner(CANDLES, seed)(CANDLES) for seed in (3, 3, 4))
     assert first.equals(again) and not first.equals(other)
