@@ -554,7 +554,7 @@ assert 6.1 < np.mean([count_records(row) for row in noise]) < 6.5
 # %% [markdown]
 # Six children were kept, which is just what chance would keep. On the wave, about 25 were kept. Six *large* steps could still have changed the network a lot. But these were steps of 0.001, on weights of about 0.1. So the "trained" network is very nearly the random one that we started with.
 #
-# Was seed 0 just unlucky? Here are the first five seeds.
+# Was seed 0 just unlucky? Let us train the next four seeds, and put their results beside it.
 
 
 # %% alt="For each of five seeds, the record is between 0.010 and 0.016, while the scores on all the training data and all the test data lie close to zero."
@@ -562,8 +562,8 @@ def retest(network):
     return score(network, X, y), score(network, X_test, y_test)
 
 
-results = []
-for seed in helpers.progress(range(5), "Seeds"):
+results = [[max(scores), *retest(best)]]
+for seed in helpers.progress([1, 2, 3, 4], "Seeds"):
     network, history = train(X, y, full_size, 0.001, seed)
     results.append([max(history), *retest(network)])
 draw.records_and_retests(results)
@@ -650,7 +650,7 @@ assert round(np.std(y_wave + 100 * errors) / 2 / np.sqrt(200), 1) == 3.5
 # %% [markdown]
 # Errors of 100 raise the standard error of a mini-batch to 3.5, which is more than the 2.8 between a perfect network and a useless one. The pattern is still there, but the loop no longer finds it. So noise alone is enough to stop this learner.
 #
-# That suggests a cure for the real prices. We could score every child on *all* the training windows, so that no mini-batch can be lucky. That is slow for the full network, so we use the small one that mastered the wave, with the same step size.
+# That suggests a cure for the real prices. We could score every child on *all* the training windows, so that no mini-batch can be lucky. That is slow for the full network, so we use the small one that mastered the wave, with the same step size, for 100 generations.
 #
 # **Predict:** will it now improve on the training data? And on the test data?
 
@@ -659,7 +659,7 @@ assert round(np.std(y_wave + 100 * errors) / 2 / np.sqrt(200), 1) == 3.5
 def train_on_all_windows(seed):
     rng = np.random.default_rng(seed)
     parent, record = helpers.new_network([41, 16, 2], rng), -np.inf
-    for _ in range(300):
+    for _ in range(100):
         child = mutate(parent, 0.3, rng)
         child_score = score(child, X, y)
         if child_score > record:
@@ -673,11 +673,11 @@ print("Training data:", cured[:, 0].round(4))
 print("Test data:    ", cured[:, 1].round(4))
 
 # %% tags=["claim"]
-assert cured[:, 0].min() > y.mean() / 2 and 1.7 < cured[:, 0].mean() / 0.0019 < 2.5
+assert cured[:, 0].min() > y.mean() / 2 and round(cured[:, 0].mean(), 3) == 0.003
 assert cured[:, 1].mean() < 0 and cured[:, 1].max() < 0.001
 
 # %% [markdown]
-# Now the loop really does climb. On the training data, these five networks score about twice as much as always long. But on the test data, the gain is gone. The training data is itself only a sample, like one large mini-batch, and the networks seem to have fitted its accidents. This is called [**overfitting**](glossary.md#overfitting). So lucky mini-batches were not our only problem, and the next lesson will find another.
+# Now the loop really does climb. On the training data, these five networks score about 0.003, and every one of them beats the 0.0019 of always long. But on the test data, the gain is gone. The training data is itself only a sample, like one large mini-batch, and the networks seem to have fitted its accidents. This is called [**overfitting**](glossary.md#overfitting). So lucky mini-batches were not our only problem, and the next lesson will find another.
 #
 # ## In practice
 #

@@ -171,17 +171,17 @@ assert 0.035 < np.mean(lucky_p <= 0.05) < 0.065
 # %% [markdown]
 # No, they lie evenly from 0 to 1. A coin-flipper is just as likely to come first as to come exactly in the middle. So about one in twenty lands in the top 5%, and passes the test. Each of those is a **[false alarm](glossary.md#false-alarm)**, which books call a *false positive* or a *type I error*. When we chose 0.05, we agreed to that rate of false alarms.
 #
-# ## Two hundred networks
+# ## A hundred networks
 #
-# Now for our agents. One seed tells us little, so we want hundreds, but hundreds of full trainings would take a long time. Luckily, lesson 06 showed that training hardly changes a network. So in this lesson we train the networks for 5 generations in place of 300. (We compared the two for four seeds, and no test return changed by as much as half a percentage point.)
+# Now for our agents. One seed tells us little, so we want a hundred of them, but a hundred full trainings would take a long time. Luckily, lesson 06 showed that training hardly changes a network. So in this lesson we train the networks for 5 generations in place of 300. (We compared the two for four seeds, and no test return changed by as much as half a percentage point.)
 #
-# The function `rerun` trains 200 seeds on the [training data](glossary.md#training-data). It gives their positions on the training data and on the [test data](glossary.md#test-data), with one row for each seed.
+# The function `rerun` trains `count` agents, each with its own seed, on the [training data](glossary.md#training-data). It gives their positions on the training data and on the [test data](glossary.md#test-data), with one row for each seed.
 
 
 # %%
-def rerun(learner, train, test, **settings):
+def rerun(learner, train, test, count, **settings):
     on_train, on_test = [], []
-    for seed in helpers.progress(range(200), "Seeds"):
+    for seed in helpers.progress(range(count), "Seeds"):
         agent = learner(train, seed, **settings)
         on_train.append(agent(train))
         on_test.append(agent(test))
@@ -192,14 +192,14 @@ def rerun(learner, train, test, **settings):
 train_minutes, test_minutes = helpers.split(minutes)
 minute_moves = helpers.fill_returns(test_minutes)
 nets_train, nets_test = rerun(
-    helpers.train_by_mutation, train_minutes, test_minutes, generations=5
+    helpers.train_by_mutation, train_minutes, test_minutes, 100, generations=5
 )
 networks = total_returns(nets_test, minute_moves)
 coins = total_returns(
     np.random.default_rng(0).choice([-1, 1], nets_test.shape), minute_moves
 )
 
-# %% alt="Left: test returns of 200 networks and 200 coin-flippers. Both rows centre near zero, and the coins vary more. Right: the networks' mean positions pile up at minus 1 and plus 1, and the long ones tend to gain."
+# %% alt="Left: test returns of 100 networks and 100 coin-flippers. Both rows centre near zero, and the coins vary more. Right: the networks' mean positions pile up at minus 1 and plus 1, and the long ones tend to gain."
 fig, (left, right) = plt.subplots(1, 2)
 draw.beside({"networks": networks, "coins": coins}, ax=left)
 left.set_title(f"The median network has p = {p_value(np.median(networks), coins):.2f}")
@@ -228,12 +228,12 @@ assert (
 #
 # A Q-trader cannot go short, so coins would be the wrong rivals for it. Its rivals will be traders who roll a die each day to choose between sit, buy and sell. We will call them the *dice*.
 #
-# The Q-traders get their full training. As in lesson 00, each may hold up to ten shares, and its position is its number of shares divided by 10. Less of its money lies unused than in lesson 09, where there was no limit, so its returns will be higher.
+# Q-traders are much quicker to train, so we can have 200 of them, and give each its full training. As in lesson 00, each may hold up to ten shares, and its position is its number of shares divided by 10. Less of its money lies unused than in lesson 09, where there was no limit, so its returns will be higher.
 
 # %%
 train_days, test_days = helpers.split(days)
 day_moves = helpers.fill_returns(test_days)
-q_train, q_test = rerun(helpers.train_q_table, train_days, test_days)
+q_train, q_test = rerun(helpers.train_q_table, train_days, test_days, 200)
 rolls = np.random.default_rng(0).integers(3, size=q_test.shape)
 dice_test = np.array([helpers.shares_held(actions, 10) / 10 for actions in rolls])
 traders, dice = total_returns(q_test, day_moves), total_returns(dice_test, day_moves)
