@@ -126,6 +126,41 @@ def test_files_games_and_things_that_cannot_work_here(lite, tmp_path):
     assert lite.stored("my-games.txt", format="text").count("\n") == 1  # for lesson 10
 
 
+def test_the_second_notebook_does_not_compile_the_libraries_again(lite):
+    listen = "import sys; compiled = []\n"
+    listen += "sys.addaudithook(lambda what, a: what == 'compile' and compiled.append(str(a[1])))"
+    count = "print('files:', sum('/gymnasium/' in name for name in compiled), '.')"
+    counts = []
+    for notebook in ["A_arrays.ipynb", "B_chance.ipynb"]:
+        lite.new_tab()
+        lite.visit(notebook)
+        lite.wait_for_kernel()
+        lite.select("import numpy as np")
+        lite.run_code(listen)
+        lite.run_code("import gymnasium")
+        counts.append(int(re.search(r"files: (\d+)", lite.run_code(count))[1]))
+        lite.page.wait_for_timeout(3000)
+    assert counts[0] > 20 and counts[1] == 0
+
+
+def test_a_bar_says_what_we_are_waiting_for_and_then_goes(lite):
+    lite.visit("A_arrays.ipynb")
+    run_imports(lite)
+    waits = {
+        "import sklearn.linear_model": "Loading scikit-learn",
+        "import time\nfor _ in helpers.progress(range(30), 'Naps'): time.sleep(0.1)": "of 30",
+    }
+    lite.run_code("import helpers")
+    for code, words in waits.items():
+        lite.command("notebook:insert-cell-below")
+        lite.page.evaluate(f"t => {PANEL}.content.activeCell.model.sharedModel.setSource(t)", code)
+        lite.page.keyboard.press("Control+Enter")
+        bar = lite.page.locator(".jp-OutputArea-output:has(progress)")
+        bar.get_by_text(words).wait_for()
+        bar.wait_for(state="detached")
+    assert not [output for output in lite.outputs() if "evalue" in output]
+
+
 def test_recovering_from_an_endless_loop(lite):
     lite.visit("A_arrays.ipynb")
     lite.wait_for_kernel()

@@ -9,16 +9,22 @@ import re
 import sys
 import types
 import warnings
+from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from IPython import get_ipython
+from IPython.display import DisplayHandle
 
 from trading_course.folder.kernel_watch import advise_on_unknown_name
+from trading_course.lite.bytecode import Bytecode
 
 PAUSE = 0.5  # seconds after a cell, so that Run All writes the contents page only once
 # A notebook's first cell tells us which notebook it is. The browser's kernel is not told.
 OWN_NAME = re.compile(r'from lessons\.(?:lesson|primer)_(\w+) import|checks_for\("(\w+)"')
+IMPORTED = re.compile(r"^(?:from|import) (\w+)", re.MULTILINE)
+SLOW_TO_LOAD = {"helpers": "the course", "sklearn": "scikit-learn"}
 
 
 def _stand_in(name: str, **contents: Any) -> None:
@@ -81,10 +87,24 @@ def answer_the_page() -> None:
     print(json.dumps(getattr(stored_folder, request["job"])(*request["arguments"])))
 
 
-def _import_ahead() -> None:
+def _import_ahead(bytecode: Bytecode) -> None:
     """The large libraries take some seconds to load, so we load them while the student reads."""
     for name in ("pandas", "matplotlib.pyplot", "ipywidgets"):
         importlib.import_module(name)
+    asyncio.ensure_future(bytecode.save())
+
+
+async def _run_with_a_bar(run: Callable[[str], Awaitable[Any]], code: str) -> Any:
+    """Run a cell. If it has to load a large library first, say what the student is waiting for."""
+    new = [name for name in IMPORTED.findall(code) if name not in sys.modules]
+    if not (slow := [SLOW_TO_LOAD[name] for name in new if name in SLOW_TO_LOAD]):
+        return await run(code)
+    place, words = DisplayHandle(), f"Loading {slow[0]}. This takes longest the first time."
+    place.display({"text/html": f"{words} <progress></progress>"}, raw=True)
+    try:
+        return await run(code)
+    finally:
+        place.update({"text/plain": ""}, raw=True)
 
 
 def start() -> None:
@@ -95,7 +115,11 @@ def start() -> None:
     sys.path.sort(key=lambda place: place in ("", os.getcwd()))
     shell = get_ipython()
     shell.Completer.use_jedi = False  # it is too slow here, and Tab works without it
-    early = asyncio.get_event_loop().call_later(1, _import_ahead)
+    shell.kernel.run = partial(_run_with_a_bar, shell.kernel.run)
+    bytecode = Bytecode()
+    asyncio.ensure_future(bytecode.use())
+    shell.events.register("post_run_cell", lambda _result: asyncio.ensure_future(bytecode.save()))
+    early = asyncio.get_event_loop().call_later(1, _import_ahead, bytecode)
     shell.events.register("pre_run_cell", lambda _cell: early.cancel())
     shell.events.register("post_run_cell", advise_on_unknown_name)
     shell.events.register("post_run_cell", Follower(Path.cwd()).after_cell)

@@ -7,6 +7,7 @@ import functools
 import inspect
 import io
 import re
+import sys
 import textwrap
 import time
 import traceback
@@ -24,7 +25,8 @@ from trading_course.marking.run_limits import Runaway, run_within_limits
 Function = Callable[..., Any]
 NOT_WRITTEN = "Not written yet."
 NOTHING_BACK = "It gave nothing back. Does it end with `return`?"
-SECONDS = 4.0  # for one case, beyond a few times what the reference takes
+# The time for one case, beyond a few times what the reference takes. A browser's Python is slower.
+SECONDS = 12.0 if sys.platform == "emscripten" else 4.0
 MOST_PRINTED = 2000  # characters of what an answer prints on the case that it gets wrong
 
 
