@@ -143,6 +143,24 @@ def test_the_second_notebook_does_not_compile_the_libraries_again(lite):
     assert counts[0] > 20 and counts[1] == 0
 
 
+def test_coming_back_opens_the_last_notebook_and_starts_only_one_python(lite):
+    lite.visit("A_arrays.ipynb")
+    for notebook in ["B_chance.ipynb", "C_slopes.ipynb"]:
+        lite.command("docmanager:open", path=notebook)
+    lite.page.wait_for_timeout(3000)  # in which JupyterLab notes what is open
+    for notebook, go in {
+        "C_slopes.ipynb": lite.page.reload,
+        "01_candles.ipynb": lambda: lite.visit("01_candles.ipynb"),
+    }.items():
+        go()
+        lite.arrive()
+        lite.wait_for_kernel()
+        assert lite.page.locator("#jp-main-dock-panel .lm-TabBar-tab").all_inner_texts() == [
+            notebook
+        ]
+        assert len(lite.page.workers) == 1
+
+
 def test_a_bar_says_what_we_are_waiting_for_and_then_goes(lite):
     lite.visit("A_arrays.ipynb")
     run_imports(lite)

@@ -14,7 +14,7 @@ const CANNOT_STOP = [
 ];
 const STILL_PICTURE = "This is a still picture. To make it move again, click its cell, and choose Kernel → Restart Kernel and Run up to Selected Cell.";
 
-const wanted = new URLSearchParams(location.search).get("open");
+const linked = new URLSearchParams(location.search).get("open");
 const freshFolder = fetch(new URL("folder.json", import.meta.url)).then((reply) => reply.json());
 while (!window.jupyterapp) await new Promise((done) => setTimeout(done, 50));
 const app = window.jupyterapp, { contents, kernels, sessions } = app.serviceManager;
@@ -97,9 +97,11 @@ async function inPython(job, ...args) {
 
 // Each of our notebooks has a label, which lists the cells that we gave.
 function isUpToDate(stored, fresh) {
-  const label = (text) => notebookIn(text)?.metadata?.trading_course;
+  // A notebook that was uploaded is stored in base64, until it is next saved.
+  const decoded = (base64) => new TextDecoder().decode(Uint8Array.from(atob(base64), (c) => c.charCodeAt(0)));
+  const label = (file) => notebookIn(file.base64 ? decoded(file.base64) : file.text ?? file)?.metadata?.trading_course;
   const labels = (files) => Object.keys(files).filter((path) => /^[^/]+\.ipynb$/.test(path))
-    .map((path) => label(files[path].text ?? files[path])).filter(Boolean)
+    .map((path) => label(files[path])).filter(Boolean)
     .map(({ name, given }) => JSON.stringify([name, given]));
   const theirs = new Set(labels(stored)), ours = new Set(labels(fresh));
   return theirs.size === ours.size && [...ours].every((one) => theirs.has(one))
@@ -162,11 +164,21 @@ function useOurKernel() {
   };
 }
 
+// JupyterLab opens all of last time's notebooks again, and each would start a Python of its own,
+// which takes over half a gigabyte. So we keep only one of them open, and give its path.
+function keepOneNotebook() {
+  const notebooks = [...app.shell.widgets("main")].filter((widget) => widget.context?.path.endsWith(".ipynb"));
+  const kept = linked ?? (notebooks.find((widget) => widget.isVisible) ?? notebooks.at(-1))?.context.path;
+  notebooks.filter((widget) => widget.context.path !== kept).forEach((widget) => widget.dispose());
+  return kept;
+}
+
 const explain = (title, advice) => (error) => notice(title, [error.message, advice]);
 
 keepPictures();
 useOurKernel();
 await app.restored;
+const wanted = keepOneNotebook();
 app.commands.commandExecuted.connect((_, { id }) => {
   if (id.includes("interrupt")) notice("To stop a cell, restart the kernel", CANNOT_STOP);
 });
@@ -186,4 +198,6 @@ const opened = path && (await app.commands.execute("docmanager:open", { path }))
 [...app.shell.widgets("main")].forEach((widget) => opened && widget.id.startsWith("launcher") && widget.dispose());
 // An open notice has the keyboard's focus, so we give that to the notebook afterwards.
 document.querySelector(".course-notice")?.addEventListener("close", () => opened && app.shell.activateById(opened.id));
+// A reload or a bookmark should lead to where the student is now, and not back to the link's lesson.
+history.replaceState(null, "", location.pathname);
 document.body.dataset.course = "ready";
