@@ -108,7 +108,8 @@ def test_files_games_and_things_that_cannot_work_here(lite, tmp_path):
     lite.command("docmanager:open", path="00_start_here.ipynb")
     assert "1250.25" in lite.run_code("helpers.read_candles('März.csv')['close'].tolist()")
     assert "rows: 5" in lite.run_code("print('rows:', len(helpers.read_candles('ko.xlsx')))")
-    assert "drag a file" in lite.run_code("helpers.download('KO', '2020-01-01', '2021-01-01')")
+    refusal = lite.run_code("helpers.download('KO', '2020-01-01', '2021-01-01')")
+    assert "drag a file" in refusal and "Traceback" not in refusal
     assert "does not know the name" in lite.run_code("not_yet_made")
     code = "days = helpers.load_sample('AAPL'); agent = helpers.train_q_table(days)\n"
     code += "for _ in range(2): helpers.save_agent(agent, 'mine.json')\n"

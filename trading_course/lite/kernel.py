@@ -107,6 +107,11 @@ async def _run_with_a_bar(run: Callable[[str], Awaitable[Any]], code: str) -> An
         place.update({"text/plain": ""}, raw=True)
 
 
+def _message_alone(shell: Any, *error: Any, **_options: Any) -> None:
+    """JAX and Yahoo cannot work here. The message says so, and a traceback would only bury it."""
+    shell.showtraceback(error, exception_only=True)
+
+
 def start() -> None:
     _stand_in_for_compiled_modules()
     # Pyodide's own threadpoolctl warns of this at every audit. A student can do nothing about it.
@@ -115,6 +120,7 @@ def start() -> None:
     sys.path.sort(key=lambda place: place in ("", os.getcwd()))
     shell = get_ipython()
     shell.Completer.use_jedi = False  # it is too slow here, and Tab works without it
+    shell.set_custom_exc((ModuleNotFoundError, ConnectionError), _message_alone)
     shell.kernel.run = partial(_run_with_a_bar, shell.kernel.run)
     bytecode = Bytecode()
     asyncio.ensure_future(bytecode.use())
