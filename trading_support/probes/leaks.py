@@ -5,7 +5,7 @@ one that needs a minimum of candles, or sells at the last candle of each day.
 """
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -36,9 +36,8 @@ TRENDS: list[Future] = [partial(boom_or_crash, direction=way) for way in (1, -1)
 # A direction, window or threshold that was picked from all the candles may survive both trends.
 WALKS: list[Future] = [partial(wandering, echo=echo) for echo in RESTLESS]
 # A basket can also give away which of its assets will do best, and which will last.
-RANKINGS: list[Future] = [
-    partial(future, direction=way) for future in (race, other_survivors) for way in (1, -1)
-]
+RACES: list[Future] = [partial(race, direction=way) for way in (1, -1)]
+ENDINGS: list[Future] = [partial(other_survivors, direction=way) for way in (1, -1)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,9 +119,10 @@ def leak_at(
     cut: int,
     thorough: bool = False,
     real: np.ndarray | None = None,
+    for_baskets: Sequence[Future] = (*RACES, *ENDINGS),
 ) -> Leak | None:
     """The look-ahead that shows when the candles from row `cut` on are changed, or None."""
-    futures = TRENDS + RANKINGS * (prices.assets is not None) + WALKS * thorough
+    futures = TRENDS + list(for_baskets) * (prices.assets is not None) + WALKS * thorough
     with warnings.catch_warnings(action="ignore"):  # about prices that we made up
         real = call_strategy(strategy, prices, leverage=None) if real is None else real
         for future in futures:
@@ -164,8 +164,12 @@ def search(strategy: Strategy, prices: Prices, cuts: Iterable[int] | None = None
     tested = sorted({int(row) for row in rows} - {0})
     # Late enough for a slow rule to have begun, and early enough for the future to sway a choice.
     thorough = {min(tested, key=lambda cut: abs(cut - len(prices) / n)) for n in (8, 4, 2)}
-    for cut in progress(tested, "Look-ahead"):
-        if leak := leak_at(strategy, prices, cut, cut in thorough, real):
+    for turn, cut in enumerate(progress(tested, "Look-ahead")):
+        # A ranking over the whole future shows at any cut, so the thorough ones are enough for it.
+        # A rule that sees one asset's end coming may show only here, so the halves take turns.
+        few = cuts is None and cut not in thorough
+        for_baskets = [ENDINGS[turn % 2]] if few else RACES + ENDINGS
+        if leak := leak_at(strategy, prices, cut, cut in thorough, real, for_baskets):
             return leak
     return None
 

@@ -188,6 +188,21 @@ def test_the_search_for_leaks(rule, ragged):
     assert (leak is None) == (rule in rules.HONEST)
 
 
+@pytest.mark.parametrize("rule", rules.LEAKY)
+def test_the_search_finds_each_leak_with_its_own_choice_of_rows(rule):
+    assert helpers.find_leak(rule, random_basket(240, 6, 1))
+
+
+@pytest.mark.parametrize("asset", ["A2", "A3"])
+def test_a_rule_that_foresees_the_end_of_just_one_asset_is_caught(asset):
+    def leaves_in_time(basket):
+        weights = helpers.equal_weights(basket)
+        weights[asset] *= basket[asset].shift(-1).notna()
+        return weights
+
+    assert helpers.find_leak(leaves_in_time, random_basket(240, 6, 1)).asset == asset
+
+
 def test_a_ranking_that_outlives_a_boom_in_every_asset_is_caught():
     basket = random_basket(240, 6, 1)
     basket["A2"] *= 1.01 ** np.arange(240)
