@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,12 @@ from trading_course.lite.wheels import FROM_PYODIDE, write_wheels
 
 PYODIDE = "https://cdn.jsdelivr.net/pyodide/v314.0.3/full/pyodide.mjs"
 LOCAL_PYODIDE = "TRADING_COURSE_PYODIDE"  # the variable that names a folder to use in its place
-EXTENSIONS = ["@jupyterlite/pyodide-kernel-extension", "@jupyter-widgets/jupyterlab-manager"]
+KERNEL = "@jupyterlite/pyodide-kernel-extension"
+# JupyterLab's extensions, by the Python package that installs each of them.
+EXTENSIONS = {
+    "jupyterlite-pyodide-kernel": KERNEL,
+    "jupyterlab-widgets": "@jupyter-widgets/jupyterlab-manager",
+}
 HERE = Path(__file__).parent
 TO_THE_TOP = "../../../.."  # from the folder of the kernel's script, which fetches the wheels
 
@@ -43,15 +49,20 @@ def _lab_settings() -> dict[str, Any]:
     return settings
 
 
+def _folder_of(package: str, extension: str) -> str:
+    label = f"share/jupyter/labextensions/{extension}/package.json"
+    (file,) = (file for file in distribution(package).files or [] if file.match(label))
+    return str(Path(file.locate()).resolve().parent)
+
+
 def _build_jupyterlite(output: Path) -> None:
-    installed = Path(sys.prefix) / "share" / "jupyter" / "labextensions"
     options = {
         "apps": ["lab"],
         "output_dir": str(output),
         "no_sourcemaps": True,
         "no_unused_shared_packages": True,
         "ignore_sys_prefix": True,  # which would bring in every extension that is installed
-        "federated_extensions": [str(installed / name) for name in EXTENSIONS],
+        "federated_extensions": [_folder_of(*pair) for pair in EXTENSIONS.items()],
     }
     with tempfile.TemporaryDirectory() as scratch:
         config = json.dumps({"LiteBuildConfig": options})
@@ -98,7 +109,7 @@ def build_lite(root: Path, output: Path) -> None:
     config["jupyter-config-data"] |= {
         "appName": "Trading Agents from Scratch",
         "exposeAppInBrowser": True,  # for course.js
-        "litePluginSettings": {f"{EXTENSIONS[0]}:kernel": kernel},
+        "litePluginSettings": {f"{KERNEL}:kernel": kernel},
         "settingsOverrides": _lab_settings(),
     }
     (output / "jupyter-lite.json").write_text(json.dumps(config, indent=1), encoding="utf-8")
