@@ -222,7 +222,7 @@ assert (
 )
 
 # %% [markdown]
-# On the left, the typical network does as well as the typical coin, and the best coin beats the best network. On the right, each dot is a network. A mean position near +1 says that it was nearly always long, and one near −1 that it was nearly always short. Most networks choose a side and stay there. The price rose, so the long ones tend to win. They are like coin-flippers who toss only once.
+# On the left, the typical network does about as well as the typical coin, and the best coin beats the best network. On the right, each dot is a network. A mean position near +1 says that it was nearly always long, and one near −1 that it was nearly always short. Most networks choose a side and stay there. The price rose, so the long ones tend to win. They are like coin-flippers who toss only once.
 #
 # ## Two hundred Q-traders
 #
